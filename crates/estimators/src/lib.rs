@@ -1,0 +1,14 @@
+//! Survival estimators and two-arm tests: slices in, numbers out.
+//!
+//! Internal to Equipoise: only the `equipoise` crate is a public interface. These are the plain,
+//! double-precision definitions, with ties handled as in R's `survival`. In every test a positive
+//! z means that the experimental arm has fewer or later events.
+
+pub mod kaplan_meier;
+pub mod log_rank;
+mod risk_set;
+
+pub use risk_set::Observation;
+
+#[cfg(test)]
+mod tests;

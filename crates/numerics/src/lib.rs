@@ -1,0 +1,12 @@
+//! Distributions, solvers and the Monte Carlo runner.
+//!
+//! Internal to Equipoise: only the `equipoise` crate is a public interface. Nothing here panics on
+//! a bad number, and every iteration has a fixed bound.
+
+pub mod binomial;
+pub mod monte_carlo;
+pub mod multinormal;
+pub mod normal;
+pub mod quadrature;
+pub mod solve;
+pub mod student;
