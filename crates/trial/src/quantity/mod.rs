@@ -1,0 +1,37 @@
+//! Values that carry a unit or a range, read from the way that people write them.
+
+/// Makes a `FromStr` type readable from a file. A bare number is read as its text, so that the
+/// type's own message, such as a missing unit, is the one shown.
+macro_rules! written_as_text {
+    ($type:ty, $schema:tt) => {
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                from.deserialize_any($crate::quantity::text::Text(std::marker::PhantomData))
+            }
+        }
+
+        impl schemars::JsonSchema for $type {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($type).into()
+            }
+
+            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                schemars::json_schema!($schema)
+            }
+        }
+    };
+}
+
+mod either;
+mod named;
+mod number;
+mod text;
+mod time;
+
+pub use either::Either;
+pub use named::{Spending, Test};
+pub use number::{Number, Positive, Probability};
+pub use time::{Date, Loss, Months, Rate, ShareAt};
+
+#[cfg(test)]
+mod tests;
