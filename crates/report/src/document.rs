@@ -1,0 +1,177 @@
+//! What a report says, apart from how it looks.
+
+use crate::Chart;
+
+/// A report.
+#[derive(Clone, Debug)]
+pub struct Document {
+    pub(crate) title: String,
+    pub(crate) subtitle: String,
+    pub(crate) blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Block {
+    Heading(String),
+    Paragraph(Text),
+    Figures(Vec<Figure>),
+    List(Vec<String>),
+    Warnings(Vec<String>),
+    Quote(Vec<String>),
+    Table(Table),
+    Chart(Chart),
+    Note(String),
+}
+
+/// Running text, some of it in bold.
+#[derive(Clone, Debug, Default)]
+pub struct Text(pub(crate) Vec<(String, bool)>);
+
+/// A headline number.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub value: String,
+    pub label: String,
+}
+
+/// A table with a header row.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub(crate) caption: String,
+    pub(crate) header: Vec<String>,
+    pub(crate) rows: Vec<Vec<String>>,
+    /// The first columns hold words and align left; the rest hold numbers and align right.
+    pub(crate) word_columns: usize,
+}
+
+/// Text with its control characters made spaces: they could drive a terminal, or break XML.
+pub fn printable(text: impl AsRef<str>) -> String {
+    text.as_ref().replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+}
+
+fn each(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    texts.into_iter().map(printable).collect()
+}
+
+impl<T: AsRef<str>> From<T> for Text {
+    fn from(text: T) -> Self {
+        Self::default().plain(text)
+    }
+}
+
+impl Text {
+    /// Adds ordinary text.
+    pub fn plain(mut self, text: impl AsRef<str>) -> Self {
+        self.0.push((printable(text), false));
+        self
+    }
+
+    /// Adds bold text.
+    pub fn strong(mut self, text: impl AsRef<str>) -> Self {
+        self.0.push((printable(text), true));
+        self
+    }
+}
+
+impl Table {
+    /// An empty table, whose first column holds words.
+    pub fn new(
+        caption: impl AsRef<str>,
+        header: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Self {
+        Self {
+            caption: printable(caption),
+            header: each(header),
+            rows: Vec::new(),
+            word_columns: 1,
+        }
+    }
+
+    /// A table from (heading, cells) columns. A column with nothing in it is left out.
+    pub fn of_columns(
+        caption: impl AsRef<str>,
+        mut columns: Vec<(String, Vec<Option<String>>)>,
+    ) -> Self {
+        columns.retain(|(_, cells)| cells.iter().any(Option::is_some));
+        let mut table = Self::new(caption, columns.iter().map(|column| &column.0));
+        for i in 0..columns.iter().map(|column| column.1.len()).max().unwrap_or(0) {
+            table.row(
+                columns
+                    .iter()
+                    .map(|(_, cells)| cells.get(i).and_then(Option::as_deref).unwrap_or("–")),
+            );
+        }
+        table
+    }
+
+    /// The same table, with words in every column.
+    pub fn of_words(self) -> Self {
+        Self { word_columns: usize::MAX, ..self }
+    }
+
+    /// Adds a row.
+    pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
+        let mut cells = each(cells);
+        cells.resize(self.header.len(), String::new());
+        self.rows.push(cells);
+    }
+}
+
+impl Document {
+    /// An empty report.
+    pub fn new(title: impl AsRef<str>, subtitle: impl AsRef<str>) -> Self {
+        Self { title: printable(title), subtitle: printable(subtitle), blocks: Vec::new() }
+    }
+
+    /// Starts a section.
+    pub fn heading(&mut self, text: impl AsRef<str>) {
+        self.blocks.push(Block::Heading(printable(text)));
+    }
+
+    /// Adds a paragraph.
+    pub fn paragraph(&mut self, text: impl Into<Text>) {
+        self.blocks.push(Block::Paragraph(text.into()));
+    }
+
+    /// Adds a row of headline numbers. They repeat the text, so plain forms leave them out.
+    pub fn figures(&mut self, figures: Vec<Figure>) {
+        let clean = |figure: Figure| Figure {
+            value: printable(figure.value),
+            label: printable(figure.label),
+        };
+        self.blocks.push(Block::Figures(figures.into_iter().map(clean).collect()));
+    }
+
+    /// Adds a bulleted list, if there are any items.
+    pub fn list(&mut self, items: &[String]) {
+        self.blocks.extend((!items.is_empty()).then(|| Block::List(each(items))));
+    }
+
+    /// Adds warnings, if there are any. The terminal form leaves them for standard error.
+    pub fn warnings(&mut self, items: &[String]) {
+        self.blocks.extend((!items.is_empty()).then(|| Block::Warnings(each(items))));
+    }
+
+    /// Adds paragraphs that are meant to be copied elsewhere.
+    pub fn quote(&mut self, paragraphs: &[String]) {
+        self.blocks.push(Block::Quote(each(paragraphs)));
+    }
+
+    /// Adds a table, if it has any rows.
+    pub fn table(&mut self, table: Table) {
+        self.blocks.extend((!table.rows.is_empty()).then_some(Block::Table(table)));
+    }
+
+    /// Adds a chart. The terminal form leaves it out.
+    pub fn chart(&mut self, chart: Chart) {
+        self.blocks.push(Block::Chart(Chart { caption: printable(&chart.caption), ..chart }));
+    }
+
+    /// Adds small print.
+    pub fn note(&mut self, text: impl AsRef<str>) {
+        self.blocks.push(Block::Note(printable(text)));
+    }
+}
+
+/// The heading over warnings.
+pub(crate) const WARNINGS: &str = "Points to weigh";
