@@ -1,0 +1,154 @@
+//! Power averaged over a prior on the effect, by quadrature.
+
+use crate::model::{Measure, Outcome};
+use crate::plan::Plan;
+use crate::power::Precision;
+use crate::read::stated;
+use crate::result::AssuranceResult;
+use equipoise_numerics::normal;
+use equipoise_numerics::quadrature::{self, COARSE, FINE};
+use equipoise_trial::{Assurance, LogNormal, MeanSd, Problem};
+use itertools::Itertools;
+use rayon::prelude::*;
+
+/// A prior on one endpoint, as weighted points.
+pub struct Prior {
+    pub endpoint: usize,
+    /// Each point's effect and delay, and its weight.
+    pub points: Vec<((f64, f64), f64)>,
+    benefit: f64,
+}
+
+/// Weighted points of a beta distribution with this mean and standard deviation.
+pub fn beta_points(prior: MeanSd) -> Result<Vec<(f64, f64)>, Problem> {
+    let (mean, size) =
+        (prior.mean.0, prior.mean.0 * (1.0 - prior.mean.0) / prior.sd.0.powi(2) - 1.0);
+    let (a, b) = (mean * size, (1.0 - mean) * size);
+    if a.min(b) < 0.2 || size <= 0.0 {
+        let mend = "Give a mean between 0 and 1, and a smaller `sd`.";
+        return Err(Problem::new(
+            "assurance.experimental_rate",
+            "no usable beta distribution has this mean and sd",
+            mend,
+        ));
+    }
+    // On the logit scale the density is smooth, and proportional to p^a (1 - p)^b.
+    let (centre, spread) = ((a / b).ln(), (1.0 / a + 1.0 / b).sqrt() + 1.0 / a + 1.0 / b);
+    let point = |(x, weight): (f64, f64)| {
+        let [p, q] = [-x, x].map(|x: f64| 1.0 / (1.0 + x.exp()));
+        (p, weight * (a * (p / mean).ln() + b * (q / (1.0 - mean)).ln()).exp())
+    };
+    let points =
+        FINE.over(centre - 7.0 * spread, centre + 7.0 * spread, 100).map(point).collect_vec();
+    let total: f64 = points.iter().map(|point| point.1).sum();
+    Ok(points.into_iter().map(|(p, weight)| (p, weight / total)).collect())
+}
+
+/// Refuses a prior that is not on `key`.
+pub fn only_on(raw: &Assurance, key: &str) -> Result<(), Problem> {
+    let fits = |other: &&str| *other == key || (*other == "delay" && key == "hazard_ratio");
+    let stated =
+        stated!(raw; hazard_ratio, delay, experimental_rate, difference, rate_ratio).collect_vec();
+    match stated.iter().find(|other| !fits(other)) {
+        None if !stated.is_empty() => Ok(()),
+        other => Err(Problem::new(
+            format!("assurance.{}", other.unwrap_or(&"")),
+            "no prior here fits the endpoint",
+            format!("Give a prior on `{key}`."),
+        )),
+    }
+}
+
+impl Prior {
+    pub fn read(raw: &Assurance, plan: &Plan) -> Result<Self, Problem> {
+        let e = plan
+            .model
+            .endpoint_named(raw.endpoint.as_deref())
+            .map_err(|p| p.at("assurance.endpoint"))?;
+        let endpoint = &plan.model.endpoints[e];
+        only_on(raw, endpoint.outcome.effect_key())?;
+        let law = plan.timeline().law(e);
+        let precision = match endpoint.survival() {
+            Some(_) => {
+                law.analysed.iter().copied().fold(0.0, f64::max)
+                    * plan.model.information_per_event()
+            }
+            None => law.information.iter().copied().fold(0.0, f64::max),
+        };
+        let normal = |mean: f64, sd: f64, effect: fn(f64) -> f64| {
+            let points = quadrature::standard_normal(sd * precision.sqrt())
+                .map(|(z, w)| (effect(mean + sd * z), w));
+            (points.collect_vec(), normal::cdf(endpoint.benefit(effect(mean)) / sd))
+        };
+        let ratio = |prior: LogNormal| {
+            normal(prior.median.0.ln(), prior.log_sd.0, |x| x.exp().clamp(1e-3, 1e3))
+        };
+        let counted = |points: Vec<(f64, f64)>| {
+            let benefit = points
+                .iter()
+                .filter(|point| endpoint.benefit(point.0) > 0.0)
+                .map(|point| point.1)
+                .sum();
+            (points, benefit)
+        };
+        let (effects, benefit) = match (
+            raw.hazard_ratio.or(raw.rate_ratio),
+            raw.difference,
+            raw.experimental_rate,
+            &endpoint.outcome,
+        ) {
+            (Some(prior), ..) => ratio(prior),
+            (_, Some(prior), ..) => normal(prior.mean.0, prior.sd.0, |x| x),
+            (
+                ..,
+                Some(prior),
+                Outcome::Measured { measure: Measure::Binary { control, .. }, .. },
+            ) => counted(
+                beta_points(prior)?
+                    .into_iter()
+                    .map(|(rate, weight)| (rate - control, weight))
+                    .collect(),
+            ),
+            _ => counted(vec![(endpoint.outcome.effect(), 1.0)]),
+        };
+        let delays = match raw.delay.map(|delay| (delay.from.0, delay.to.0)) {
+            Some((from, to)) if from > to => {
+                return Err(Problem::new(
+                    "assurance.delay",
+                    "`from` is after `to`",
+                    "Put the shorter delay first.",
+                ));
+            }
+            Some((from, to)) => {
+                COARSE.over(0.0, 1.0, 2).map(|(u, w)| (from + u * (to - from), w)).collect()
+            }
+            None => vec![(endpoint.survival().map_or(0.0, |survival| survival.delay()), 1.0)],
+        };
+        let points = effects
+            .iter()
+            .cartesian_product(&delays)
+            .map(|(a, b)| ((a.0, b.0), a.1 * b.1))
+            .collect();
+        Ok(Self { endpoint: e, points, benefit })
+    }
+
+    /// `f` of the design under each point of the prior, with the point's weight.
+    pub fn map<T: Send>(&self, plan: &Plan, f: impl Fn(&Plan) -> T + Sync) -> Vec<(T, f64)> {
+        let at = |&((effect, delay), weight): &((f64, f64), f64)| {
+            (f(&plan.with_effect(self.endpoint, effect, delay)), weight)
+        };
+        self.points.par_iter().map(at).collect()
+    }
+
+    pub fn assurance(&self, plan: &Plan) -> AssuranceResult {
+        let alpha = plan.model.sizing_alpha(self.endpoint);
+        let powers =
+            self.map(plan, |truth| truth.power(self.endpoint, alpha, Precision::Sketch).total());
+        AssuranceResult {
+            endpoint: plan.model.endpoints[self.endpoint].name.clone(),
+            probability: powers.iter().map(|(power, weight)| power * weight).sum::<f64>().min(1.0),
+            alpha_one_sided: alpha,
+            prior_probability_of_benefit: self.benefit.min(1.0),
+        }
+    }
+}

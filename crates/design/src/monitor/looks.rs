@@ -1,0 +1,282 @@
+//! The looks of a running trial: those observed, then those still planned.
+
+use super::{Observed, SpendingTime};
+use crate::law::Law;
+use crate::limits;
+use crate::plan::Plan;
+use crate::read::{at_most, in_order};
+use crate::rules::Sequence;
+use crate::schedule::Timeline;
+use crate::sequential::LEAST_GROWTH;
+use equipoise_trial::{Months, Problem, Trial};
+
+/// One endpoint's looks, with what the plan had for them.
+pub(super) struct Course {
+    pub endpoint: usize,
+    /// Events, or patients with an outcome, at each look.
+    pub counts: Vec<f64>,
+    /// How many of the looks have happened.
+    pub observed: usize,
+    /// The months of the last of those, as far as they are known.
+    pub months: Vec<f64>,
+    pub warnings: Vec<String>,
+    /// The planned look that each look stands for.
+    pub planned_as: Vec<usize>,
+    planned: Law,
+    planned_months: Vec<f64>,
+    stated_information: Vec<f64>,
+}
+
+/// Checks that a list is for every look so far, or for the latest alone.
+fn latest_or_all(flag: &str, given: usize, looks: usize) -> Result<(), Problem> {
+    if given <= 1 || given == looks {
+        return Ok(());
+    }
+    Err(Problem::new(
+        flag,
+        format!("there are {given} values for {looks} looks"),
+        "Give one for each look so far, or one for the latest.",
+    ))
+}
+
+fn for_all(flag: &str, values: &[f64], looks: usize) -> Result<(), Problem> {
+    if values.len() != looks {
+        return Err(Problem::new(
+            flag,
+            format!("there are {} values for {looks} looks", values.len()),
+            "Give one for each look so far.",
+        ));
+    }
+    in_order(flag, values)
+}
+
+impl Course {
+    pub fn of(trial: &Trial, plan: &Plan, e: usize, observed: &Observed) -> Result<Self, Problem> {
+        let endpoint = &plan.model.endpoints[e];
+        let (flag, given, other) = match endpoint.survival() {
+            Some(_) => ("--events", &observed.events, &observed.patients),
+            None => ("--patients", &observed.patients, &observed.events),
+        };
+        if given.is_empty() || !other.is_empty() || observed.responses.is_some() {
+            let mend = format!(
+                "Give the running total at each look so far, as in {flag} 235,340, and no other count."
+            );
+            return Err(Problem::new(
+                flag,
+                format!("`{}` is monitored by {}", endpoint.name, &flag[2..]),
+                mend,
+            ));
+        }
+        let mut counts: Vec<f64> = given.iter().map(|&count| count as f64).collect();
+        at_most(flag, counts.len(), limits::LOOKS, "looks")?;
+        in_order(flag, &counts)?;
+        let (seen, latest) = (counts.len(), counts[counts.len() - 1]);
+        if latest > 2.0 * plan.schedule.enrolment.patients {
+            let cause = format!(
+                "{latest} is far more than a trial of {} patients can have",
+                plan.schedule.enrolment.patients
+            );
+            return Err(Problem::new(flag, cause, "Check the count, or the trial file."));
+        }
+
+        let timeline = plan.timeline();
+        let planned = timeline.law(e);
+        let last = planned.last().unwrap_or(0);
+        let full = latest * LEAST_GROWTH >= planned.analysed[last].round();
+        let by_count =
+            endpoint.survival().is_none_or(|s| s.kernels()[0] == crate::model::Kernel::LOG_RANK);
+        let is_final = observed.is_final.unwrap_or(seen > last || full);
+        if full && !is_final {
+            let cause = format!("{latest} is all that the design planned for, so no look is left");
+            return Err(Problem::new("--interim", cause, "Remove `--interim`."));
+        }
+        let mut planned_as: Vec<usize> = (0..seen).map(|k| k.min(last.saturating_sub(1))).collect();
+        if is_final {
+            planned_as[seen - 1] = last;
+        } else {
+            for k in (seen.min(last)..=last).filter(|&k| planned.information[k] > 0.0) {
+                if k == last
+                    || planned.analysed[k].round() > counts[counts.len() - 1] * LEAST_GROWTH
+                {
+                    counts.push(planned.analysed[k].round());
+                    planned_as.push(k);
+                }
+            }
+        }
+        if plan.model.stated_bounds.is_some() {
+            let cause = "bounds stated as `efficacy_z` cannot be moved to other event counts";
+            return Err(Problem::new(
+                "looks.efficacy_z",
+                cause,
+                "State the `spending` function instead.",
+            ));
+        }
+        let mut warnings = Vec::new();
+        if is_final && latest < 0.9 * planned.analysed[last] {
+            warnings.push(format!(
+                "The final look has {latest} of the {:.0} planned, and spends all the alpha that is left. That is valid only if the choice to end here did not depend on the results; if a look is still to come, add --interim.",
+                planned.analysed[last]));
+        }
+        if !by_count && observed.information.is_empty() {
+            warnings.push("This test's information is taken from the design's assumptions. Give --information, from the observed variance, for the bounds that decide.".to_owned());
+        }
+        if !observed.information.is_empty() {
+            for_all("--information", &observed.information, seen)?;
+        }
+        let months = cut_months(trial, observed, seen)?;
+        Ok(Self {
+            endpoint: e,
+            counts,
+            observed: seen,
+            months,
+            warnings,
+            planned_as,
+            planned,
+            planned_months: timeline.times,
+            stated_information: observed.information.clone(),
+        })
+    }
+
+    /// The counts as whole numbers, if they are of the kind asked for.
+    pub fn whole(&self, wanted: bool) -> Vec<u64> {
+        self.counts.iter().filter(|_| wanted).map(|&count| count as u64).collect()
+    }
+
+    /// The times at which `truth` expects these counts.
+    pub fn timeline<'a>(&self, truth: &'a Plan) -> Timeline<'a> {
+        let mut timeline = truth.timeline();
+        let time = |&count: &f64| timeline.time_of(count, |t| timeline.analysed(self.endpoint, t));
+        timeline.times = self.counts.iter().map(time).collect();
+        timeline
+    }
+
+    /// The law of the statistic at these counts, even past the most that the model expects.
+    pub fn law(&self, timeline: &Timeline<'_>) -> Result<Law, Problem> {
+        let mut law = timeline.law_at_all_looks(self.endpoint);
+        let total = self.total_information();
+        for k in 0..self.counts.len() {
+            let modelled = law.information[k];
+            let stated = self.stated_information.get(k).map(|fraction| fraction * total);
+            law.information[k] = stated.unwrap_or(modelled * self.counts[k] / law.analysed[k]);
+            law.mean[k] *=
+                if modelled > 0.0 { (law.information[k] / modelled).sqrt() } else { 0.0 };
+        }
+        law.analysed.clone_from(&self.counts);
+        let known: Vec<f64> =
+            law.information.iter().copied().skip_while(|&information| information == 0.0).collect();
+        if law.information[self.observed - 1] == 0.0 || in_order("--information", &known).is_err() {
+            let mend = "Give each look's share of the planned final information, rising, and below 1 before the last.";
+            return Err(Problem::new(
+                "--information",
+                "the test has no information at this look, or none that is new",
+                mend,
+            ));
+        }
+        Ok(law)
+    }
+
+    fn total_information(&self) -> f64 {
+        let last = self.planned.last().unwrap_or(0);
+        self.planned.information[last] * self.planned.analysed[last].round()
+            / self.planned.analysed[last]
+    }
+
+    /// The spending time of each look. The final look has all of it.
+    pub fn spending_times(&self, law: &Law, clock: &SpendingTime) -> Result<Vec<f64>, Problem> {
+        let (fractions, last) = (self.planned.fractions(), self.planned.last().unwrap_or(0));
+        match clock {
+            SpendingTime::Stated(times) => for_all("--spending-time", times, self.observed)?,
+            SpendingTime::Calendar => for_all("--months", &self.months, self.observed)?,
+            _ => {}
+        }
+        let mut times: Vec<f64> = Vec::new();
+        for (k, &planned) in self.planned_as.iter().enumerate() {
+            let information = law.information[k] / self.total_information();
+            let time = match clock {
+                _ if k + 1 == self.counts.len() => 1.0,
+                SpendingTime::Information => information,
+                SpendingTime::Planned => fractions[planned],
+                SpendingTime::Minimum => information.min(fractions[planned]),
+                SpendingTime::Calendar => {
+                    self.months.get(k).unwrap_or(&self.planned_months[planned])
+                        / self.planned_months[last]
+                }
+                SpendingTime::Stated(stated) => stated.get(k).copied().unwrap_or(information),
+            };
+            times.push(time.min(1.0).max(times.last().copied().unwrap_or(0.0)));
+        }
+        Ok(times)
+    }
+
+    /// The observed z at each look so far, from `--z` or `--estimate`.
+    pub fn statistics(
+        &self,
+        sequence: &Sequence<'_>,
+        observed: &Observed,
+    ) -> Result<Vec<Option<f64>>, Problem> {
+        let endpoint = &sequence.timeline.model.endpoints[self.endpoint];
+        let (flag, given) = if observed.z.is_empty() {
+            ("--estimate", &observed.estimate)
+        } else {
+            ("--z", &observed.z)
+        };
+        if !observed.estimate.is_empty()
+            && (!observed.z.is_empty()
+                || endpoint.estimated_scale() != Some(endpoint.outcome.scale()))
+        {
+            return Err(Problem::new(
+                "--estimate",
+                "an estimate cannot stand for the test statistic here",
+                "Give --z alone.",
+            ));
+        }
+        latest_or_all(flag, given.len(), self.observed)?;
+        let mut z = vec![None; self.observed - given.len()];
+        for &value in given {
+            let information = sequence.law.information[z.len()];
+            let statistic = if observed.z.is_empty() {
+                endpoint.benefit(value) * information.sqrt()
+            } else {
+                value
+            };
+            if !(-35.0..=35.0).contains(&statistic) {
+                return Err(Problem::new(
+                    flag,
+                    format!("{value} is not a plausible result"),
+                    "Give a z within 35 of zero, or a ratio above zero.",
+                ));
+            }
+            z.push(Some(statistic));
+        }
+        Ok(z)
+    }
+}
+
+fn cut_months(trial: &Trial, observed: &Observed, looks: usize) -> Result<Vec<f64>, Problem> {
+    let (flag, months) = match (observed.dates.as_slice(), trial.accrual.start) {
+        ([], _) => ("--months", observed.months.clone()),
+        (dates, Some(start)) if observed.months.is_empty() => {
+            ("--dates", dates.iter().map(|date| date.since(start).0).collect())
+        }
+        _ => {
+            let mend = "Add start = 2027-03-01 to [accrual], or give --months alone.";
+            return Err(Problem::new(
+                "--dates",
+                "dates need the day that enrolment opened, and no --months",
+                mend,
+            ));
+        }
+    };
+    latest_or_all(flag, months.len(), looks)?;
+    if months.iter().any(|month| !(0.0..Months::LONGEST).contains(month)) {
+        return Err(Problem::new(
+            flag,
+            "a data cut is before enrolment opened, or a century after",
+            "Check the times.",
+        ));
+    }
+    if !months.is_empty() {
+        in_order(flag, &months)?;
+    }
+    Ok(months)
+}

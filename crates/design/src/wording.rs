@@ -1,0 +1,20 @@
+//! Numbers as they appear in warnings and errors.
+
+/// A share as a percentage.
+pub fn percent(share: f64, digits: usize) -> String {
+    format!("{:.digits$}%", 100.0 * share)
+}
+
+/// A number to at most `digits` decimals, with no trailing zeros.
+pub fn short(value: f64, digits: i32) -> f64 {
+    (value * 10f64.powi(digits)).round() / 10f64.powi(digits) + 0.0
+}
+
+/// A number to so many significant digits. One near 1, as ratios are, keeps two decimals.
+pub fn significant(value: f64, digits: i32) -> f64 {
+    if value == 0.0 {
+        return 0.0;
+    }
+    let decimals = digits - 1 - value.abs().log10().floor() as i32;
+    short(value, if digits > 1 && value.abs() < 2.0 { decimals.max(2) } else { decimals })
+}
