@@ -1,0 +1,92 @@
+//! The command line: a thin adapter over the table of operations.
+
+mod diagnostic;
+mod folder;
+mod progress;
+
+use clap::{ArgMatches, Args, Command, FromArgMatches};
+use equipoise_operations::{Context, Error, Operation, find, operations};
+use progress::Progress;
+use std::ffi::OsString;
+use std::io::{ErrorKind, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// The flags that every command takes.
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+struct Output {
+    /// Print the result as JSON, and nothing else.
+    #[arg(long, global = true)]
+    json: bool,
+    /// Write the report and the command's other files into this folder.
+    #[arg(long, global = true, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The threads to use; by default one for each core. Results do not depend on it.
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+fn command() -> Command {
+    let command = Command::new("equipoise")
+        .version(env!("CARGO_PKG_VERSION"))
+        .subcommands(operations().iter().map(Operation::command));
+    Output::augment_args(command)
+        .about("Design, simulate and monitor clinical trials")
+        .long_about(None)
+        .after_help(
+            "To begin:\n  equipoise init > trial.toml\n  equipoise design trial.toml --out report",
+        )
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+}
+
+pub fn run(args: Vec<OsString>) -> u8 {
+    let matches = match command().try_get_matches_from(args) {
+        Ok(matches) => matches,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { 2 } else { 0 };
+        }
+    };
+    match respond(&matches) {
+        Ok(()) => 0,
+        Err(error) => {
+            tell(&diagnostic::render(&error));
+            if matches!(error, Error::Input(_)) { 2 } else { 1 }
+        }
+    }
+}
+
+/// Writes a line to standard error. If that is closed there is no one left to tell.
+fn tell(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+fn respond(matches: &ArgMatches) -> Result<(), Error> {
+    let output =
+        Output::from_arg_matches(matches).map_err(|error| Error::Failed(error.to_string()))?;
+    let Some((name, arguments)) = matches.subcommand() else { return Ok(()) };
+    let progress = Arc::new(Progress::new());
+    let context = Context::default().with_watcher(progress.clone());
+    let response = find(name)?
+        .call_with(arguments, &output.threads.into_iter().fold(context, Context::with_threads));
+    progress.finish();
+    let response = response?;
+
+    let written =
+        output.out.as_ref().map(|out| folder::write(out, &response.files()?)).transpose()?;
+    let width = terminal_size::terminal_size().map_or(100, |(width, _)| width.0.clamp(40, 110));
+    let text =
+        if output.json { format!("{:#}\n", response.result()) } else { response.text(width) };
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            return Err(Error::Failed(format!("cannot print the result: {error}")));
+        }
+        _ => {}
+    }
+    response.warnings().iter().for_each(|warning| tell(&format!("warning: {warning}")));
+    written.iter().for_each(|summary| tell(summary));
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! What an operation may use: files, threads, and someone to tell of its progress.
+
+use crate::Error;
+use equipoise_numerics::monte_carlo::{Unwatched, Watcher};
+use equipoise_trial::Problem;
+use std::io::Read;
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::sync::Arc;
+
+const MOST_THREADS: usize = 1024;
+
+/// The surroundings in which an operation runs. By default it may read any file, uses every core,
+/// and is not watched.
+#[derive(Clone)]
+pub struct Context {
+    threads: Option<NonZeroUsize>,
+    watcher: Arc<dyn Watcher + Send>,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self { threads: None, watcher: Arc::new(Unwatched) }
+    }
+}
+
+impl Context {
+    /// Uses this many threads. Results do not depend on it.
+    #[must_use]
+    pub fn with_threads(self, threads: NonZeroUsize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Tells `watcher` of progress, and stops when it asks.
+    #[must_use]
+    pub fn with_watcher(self, watcher: Arc<dyn Watcher + Send>) -> Self {
+        Self { watcher, ..self }
+    }
+
+    pub(crate) fn watcher(&self) -> &dyn Watcher {
+        &*self.watcher
+    }
+
+    /// The bytes of a file, which is refused as soon as it passes `limit`.
+    pub(crate) fn read(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Problem> {
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)
+            .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|error| {
+                Problem::value(
+                    format!("cannot read {}: {error}", path.display()),
+                    "Check the path. `equipoise init > trial.toml` writes a file to start from.",
+                )
+            })?;
+        Ok(bytes)
+    }
+
+    /// Runs `work` on this context's threads.
+    pub(crate) fn install<T: Send>(
+        &self,
+        work: impl FnOnce() -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
+        match self.threads.map(NonZeroUsize::get) {
+            None => work(),
+            Some(threads @ ..=MOST_THREADS) => {
+                let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+                pool.map_err(|error| {
+                    Error::Failed(format!("cannot start {threads} threads: {error}"))
+                })?
+                .install(work)
+            }
+            Some(threads) => Err(Problem::new(
+                "--threads",
+                format!("{threads} threads are too many"),
+                format!("Use at most {MOST_THREADS}."),
+            )
+            .into()),
+        }
+    }
+}

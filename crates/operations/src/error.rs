@@ -1,0 +1,70 @@
+//! Why an operation gave no result.
+
+use equipoise_report::printable;
+use equipoise_trial::{InputError, Problem};
+use std::ops::Range;
+
+/// Why an operation gave no result.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input is at fault, and the caller can mend it.
+    #[error("{0}. {mend}", mend = .0.mend())]
+    Input(InputFault),
+    /// The context's watcher asked for the work to stop.
+    #[error("the work was cancelled")]
+    Cancelled,
+    /// Anything else.
+    #[error("{0}")]
+    Failed(String),
+}
+
+impl Error {
+    /// A fault in one of a door's own arguments. This is no part of the public interface.
+    #[doc(hidden)]
+    pub fn in_argument(name: &str, cause: String, mend: &str) -> Self {
+        Problem::new(name, cause, mend).into()
+    }
+}
+
+/// A fault in an input. It displays as its file, line, key and cause.
+#[derive(Debug)]
+pub struct InputFault(InputError);
+
+impl std::fmt::Display for InputFault {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&printable(self.0.to_string()))
+    }
+}
+
+impl InputFault {
+    /// How to mend it.
+    pub fn mend(&self) -> String {
+        printable(&self.0.problem.mend)
+    }
+
+    /// The line of the file, counted from 1, if the fault is in one.
+    pub fn line(&self) -> Option<usize> {
+        self.0.place.as_ref().map(|place| place.line)
+    }
+
+    /// That file's name and text, and the bytes at fault.
+    pub fn excerpt(&self) -> Option<(&str, &str, Range<usize>)> {
+        self.0
+            .place
+            .as_ref()
+            .map(|place| (place.file.as_str(), place.text.as_str(), place.span.clone()))
+    }
+}
+
+impl From<InputError> for Error {
+    fn from(error: InputError) -> Self {
+        Self::Input(InputFault(error))
+    }
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        InputError::from(problem).into()
+    }
+}

@@ -1,0 +1,40 @@
+//! The table of operations: each capability as a typed request and a typed result.
+//!
+//! Internal to Equipoise: only the `equipoise` crate is a public interface. Every door (today the
+//! command line and `equipoise::call`) is a thin adapter over [`operations`]. An operation is
+//! synchronous, prints nothing, and returns its files as values.
+
+mod commands;
+mod context;
+mod error;
+mod input;
+mod operation;
+mod response;
+
+pub use context::Context;
+pub use equipoise_numerics::monte_carlo::Watcher;
+pub use error::{Error, InputFault};
+pub use operation::Operation;
+pub use response::{File, Response};
+
+use commands::{Design, Init, Monitor, Schema, Simulate};
+
+static TABLE: [Operation; 5] = [
+    Operation::of::<Init>(),
+    Operation::of::<Design>(),
+    Operation::of::<Simulate>(),
+    Operation::of::<Monitor>(),
+    Operation::of::<Schema>(),
+];
+
+/// Every operation.
+pub fn operations() -> &'static [Operation] {
+    &TABLE
+}
+
+/// The operation with this name.
+pub fn find(name: &str) -> Result<&'static Operation, Error> {
+    let names: Vec<&str> = TABLE.iter().map(Operation::name).collect();
+    let found = TABLE.iter().find(|operation| operation.name() == name);
+    found.ok_or_else(|| equipoise_trial::Problem::unknown("operation", name, &names).into())
+}

@@ -1,0 +1,102 @@
+//! One row of the table: a typed request, with its types erased for the doors.
+
+use crate::response::{Answer, Envelope};
+use crate::{Context, Error, Response};
+use clap::{ArgMatches, Command};
+use equipoise_trial::Problem;
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+/// A typed request. Its fields are at once the command's flags and the JSON request's keys.
+pub(crate) trait Request: DeserializeOwned + JsonSchema + clap::Args + Send {
+    const NAME: &'static str;
+    /// One line on what it does.
+    const SUMMARY: &'static str;
+    type Result: Serialize + JsonSchema;
+
+    fn answer(self, context: &Context) -> Result<Answer<Self::Result>, Error>;
+}
+
+/// Something that Equipoise can do.
+pub struct Operation {
+    name: &'static str,
+    summary: &'static str,
+    request_schema: fn() -> Value,
+    result_schema: fn() -> Value,
+    arguments: fn(Command) -> Command,
+    from_json: fn(Value, &Context) -> Result<Response, Error>,
+    from_arguments: fn(&ArgMatches, &Context) -> Result<Response, Error>,
+}
+
+fn respond<R: Request>(request: R, context: &Context) -> Result<Response, Error> {
+    context.install(|| Response::new(R::NAME, request.answer(context)?))
+}
+
+impl Operation {
+    pub(crate) const fn of<R: Request>() -> Self {
+        Self {
+            name: R::NAME,
+            summary: R::SUMMARY,
+            request_schema: || schemars::schema_for!(R).to_value(),
+            result_schema: || {
+                SchemaSettings::default()
+                    .for_serialize()
+                    .into_generator()
+                    .into_root_schema_for::<Envelope<R::Result>>()
+                    .to_value()
+            },
+            arguments: R::augment_args,
+            from_json: |json, context| {
+                let request = serde_path_to_error::deserialize(json).map_err(|error| {
+                    Problem::from_serde(&error.inner().to_string())
+                        .at(error.path().to_string().trim_matches('.'))
+                });
+                respond::<R>(request?, context)
+            },
+            from_arguments: |matches, context| {
+                let request =
+                    R::from_arg_matches(matches).map_err(|error| Error::Failed(error.to_string()));
+                respond(request?, context)
+            },
+        }
+    }
+
+    /// The name of its command.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// One line on what it does.
+    pub fn summary(&self) -> &'static str {
+        self.summary
+    }
+
+    /// The JSON Schema of its request.
+    pub fn request_schema(&self) -> Value {
+        (self.request_schema)()
+    }
+
+    /// The JSON Schema of its result.
+    pub fn result_schema(&self) -> Value {
+        (self.result_schema)()
+    }
+
+    /// Runs a JSON request.
+    pub fn call(&self, request: Value, context: &Context) -> Result<Response, Error> {
+        (self.from_json)(request, context)
+    }
+
+    /// Its subcommand. This is for the command line, and is no part of the public interface.
+    #[doc(hidden)]
+    pub fn command(&self) -> Command {
+        (self.arguments)(Command::new(self.name)).about(self.summary).long_about(None)
+    }
+
+    /// Runs what [`Operation::command`] parsed. This is no part of the public interface.
+    #[doc(hidden)]
+    pub fn call_with(&self, arguments: &ArgMatches, context: &Context) -> Result<Response, Error> {
+        (self.from_arguments)(arguments, context)
+    }
+}

@@ -1,0 +1,175 @@
+//! What an operation gives back: a JSON result, words for people, and files.
+
+use crate::Error;
+use equipoise_numerics::monte_carlo::GENERATOR;
+use equipoise_report::{Document, printable};
+use equipoise_trial::Source;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+
+/// The format of every result.
+const FORMAT: u32 = 1;
+
+/// A typed result, with what goes along with it.
+pub(crate) struct Answer<R> {
+    pub result: R,
+    pub source: Option<Source>,
+    pub seed: Option<u64>,
+    pub shown: Shown,
+    pub warnings: Vec<String>,
+    /// The operation's own files.
+    pub files: Vec<File>,
+}
+
+/// How a result is shown to people.
+#[derive(Debug)]
+pub(crate) enum Shown {
+    Report(Document),
+    /// Text to be printed as it is, and no report.
+    Verbatim(String),
+}
+
+impl<R> Answer<R> {
+    pub fn new(result: R, shown: Shown) -> Self {
+        Self { result, source: None, seed: None, shown, warnings: Vec::new(), files: Vec::new() }
+    }
+}
+
+/// An operation's result.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "{R}")]
+pub(crate) struct Envelope<R> {
+    /// The version of the result's format.
+    format: u32,
+    #[serde(flatten)]
+    result: R,
+    provenance: Provenance,
+}
+
+/// What it takes to get the same result again.
+#[derive(Serialize, JsonSchema)]
+struct Provenance {
+    program: &'static str,
+    version: &'static str,
+    operation: &'static str,
+    /// The seed, if anything was simulated.
+    seed: Option<u64>,
+    /// The random number generator, if anything was simulated.
+    generator: Option<&'static str>,
+    /// The text of the trial file, which holds every assumption.
+    trial_file: Option<String>,
+}
+
+/// A file that an operation made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct File {
+    /// A plain name, with no folder.
+    pub name: String,
+    pub bytes: Vec<u8>,
+    /// Whether users edit this file, so that an existing one must not be replaced.
+    pub editable: bool,
+}
+
+impl File {
+    pub(crate) fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), bytes: bytes.into(), editable: false }
+    }
+}
+
+/// What an operation gave back.
+#[derive(Debug)]
+pub struct Response {
+    result: Value,
+    shown: Shown,
+    warnings: Vec<String>,
+    files: Vec<File>,
+}
+
+/// The key of the first number that is not finite. JSON would turn it into `null`, which has a
+/// meaning of its own, so the search runs on a value that can hold one.
+fn not_finite(value: &ciborium::Value) -> Option<String> {
+    match value {
+        ciborium::Value::Float(number) => (!number.is_finite()).then(String::new),
+        ciborium::Value::Array(items) => items.iter().find_map(not_finite),
+        ciborium::Value::Map(entries) => entries
+            .iter()
+            .find_map(|(key, value)| Some(format!("/{}{}", key.as_text()?, not_finite(value)?))),
+        _ => None,
+    }
+}
+
+fn failed(error: impl ToString) -> Error {
+    Error::Failed(error.to_string())
+}
+
+impl Response {
+    pub(crate) fn new<R: Serialize>(
+        operation: &'static str,
+        answer: Answer<R>,
+    ) -> Result<Self, Error> {
+        let Answer { result, source, seed, shown, warnings, files } = answer;
+        if let Some(key) = not_finite(&ciborium::Value::serialized(&result).map_err(failed)?) {
+            return Err(failed(format!(
+                "the calculation gave no finite number for {key}; the inputs may be too extreme"
+            )));
+        }
+        let provenance = Provenance {
+            program: "equipoise",
+            version: env!("CARGO_PKG_VERSION"),
+            operation,
+            seed,
+            generator: seed.map(|_| GENERATOR),
+            trial_file: source.map(|source| source.text),
+        };
+        let result = serde_json::to_value(Envelope { format: FORMAT, result, provenance })
+            .map_err(failed)?;
+        Ok(Self { result, shown, warnings: warnings.iter().map(printable).collect(), files })
+    }
+
+    /// The result: an object with `format`, `provenance` and the operation's own keys.
+    pub fn result(&self) -> &Value {
+        &self.result
+    }
+
+    /// The result in words and tables, wrapped to `width` columns. It leaves out the warnings.
+    pub fn text(&self, width: u16) -> String {
+        match &self.shown {
+            Shown::Report(document) => document.to_text(width),
+            Shown::Verbatim(text) => text.clone(),
+        }
+    }
+
+    /// What the user should know before relying on the result.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Renders the report in each form, beside `result.json` and the operation's own files.
+    pub fn files(&self) -> Result<Vec<File>, Error> {
+        let Shown::Report(document) = &self.shown else { return Ok(self.files.clone()) };
+        let markdown = document.to_markdown();
+        let reports = [
+            File::new("report.html", document.to_html()),
+            File::new("report.docx", document.to_word().map_err(failed)?),
+            File::new("report.md", markdown.text),
+            File::new("result.json", format!("{:#}\n", self.result)),
+        ];
+        let pictures = markdown.pictures.into_iter().map(|(name, svg)| File::new(name, svg));
+        Ok(reports.into_iter().chain(self.files.iter().cloned()).chain(pictures).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::collections::BTreeMap;
+
+    #[test]
+    fn a_number_that_is_not_finite_is_an_error_and_not_a_null() {
+        let result = BTreeMap::from([("power", vec![None, Some(f64::NAN)])]);
+        let error = Response::new("design", Answer::new(result, Shown::Verbatim(String::new())));
+        assert!(error.unwrap_err().to_string().contains("no finite number for /power"));
+    }
+}

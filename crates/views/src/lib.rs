@@ -1,0 +1,15 @@
+//! Each typed result as a `Document`, and a design as an R script.
+//!
+//! Internal to Equipoise: only the `equipoise` crate is a public interface. A view words and lays
+//! out numbers that it is given; it holds no statistics.
+
+mod design;
+mod monitoring;
+mod r_script;
+mod simulation;
+mod words;
+
+pub use design::design;
+pub use monitoring::monitoring;
+pub use r_script::r_script;
+pub use simulation::simulation;

@@ -1,0 +1,3 @@
+pub fn run(_: usize) -> anyhow::Result<()> {
+    Ok(())
+}

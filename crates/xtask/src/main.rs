@@ -1,0 +1,42 @@
+//! Tasks for developers: reference cases, benchmarks against peers, and the committed schemas.
+//!
+//! Internal to Equipoise: only the `equipoise` crate is a public interface.
+
+mod bench;
+mod reference;
+mod schemas;
+
+use clap::Parser;
+use std::path::{Path, PathBuf};
+
+#[derive(Parser)]
+enum Task {
+    /// Compute each case of a JSON Lines file, and print one line for each.
+    Reference { file: PathBuf },
+    /// Compute each case, and compare it with its expected values.
+    Compare { file: PathBuf },
+    /// Time the simulator beside its peers. Needs Rscript on the path, with rpact and jsonlite.
+    Bench {
+        /// How often each timing is repeated; the median is reported.
+        #[arg(long, default_value_t = 5)]
+        repeats: usize,
+    },
+    /// Rewrite the committed JSON Schemas.
+    Schemas,
+}
+
+/// The root of the workspace.
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Reference { file } => reference::print(&file),
+        Task::Compare { file } => {
+            reference::compare(&file).map(|cases| println!("{cases} cases hold"))
+        }
+        Task::Bench { repeats } => bench::run(repeats.max(1)),
+        Task::Schemas => schemas::write(),
+    }
+}

@@ -1,0 +1,114 @@
+//! Reference cases: one a line, with a `kind`, an `input`, and a peer's `expected` values.
+
+mod design;
+mod trial_file;
+
+use anyhow::{Context, ensure};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use std::path::Path;
+
+#[derive(Deserialize)]
+struct Case {
+    id: Value,
+    kind: String,
+    input: Value,
+    #[serde(default)]
+    expected: Map<String, Value>,
+    #[serde(default)]
+    tolerance: Value,
+}
+
+fn cases(file: &Path) -> anyhow::Result<Vec<Case>> {
+    let text =
+        std::fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
+    lines
+        .map(|(line, number): (_, u32)| {
+            serde_json::from_str(line).with_context(|| format!("line {number}"))
+        })
+        .collect()
+}
+
+/// Prints what we get for each case. One that fails has an `error`, and the rest still run.
+pub fn print(file: &Path) -> anyhow::Result<()> {
+    for case in cases(file)? {
+        match design::compute(&case.kind, &case.input) {
+            Ok(got) => println!("{}", json!({ "id": case.id, "got": got })),
+            Err(error) => {
+                println!("{}", json!({ "id": case.id, "got": {}, "error": format!("{error:#}") }))
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether `got` is within an absolute `tolerance`, one number of which covers a whole array.
+fn holds(got: &Value, expected: &Value, tolerance: &Value) -> bool {
+    match (got, expected) {
+        (Value::Array(got), Value::Array(expected)) => {
+            let each = |(i, (got, expected))| {
+                holds(got, expected, tolerance.get::<usize>(i).unwrap_or(tolerance))
+            };
+            got.len() == expected.len() && got.iter().zip(expected).enumerate().all(each)
+        }
+        _ => match got.as_f64().zip(expected.as_f64()) {
+            Some((got, expected)) => (got - expected).abs() <= tolerance.as_f64().unwrap_or(0.0),
+            None => got == expected,
+        },
+    }
+}
+
+/// Checks every case, and returns how many there are.
+pub fn compare(file: &Path) -> anyhow::Result<usize> {
+    let (cases, mut misses) = (cases(file)?, Vec::new());
+    for case in &cases {
+        ensure!(!case.expected.is_empty(), "{} has no expected values", case.id);
+        match design::compute(&case.kind, &case.input) {
+            Ok(got) => {
+                let missed = case
+                    .expected
+                    .iter()
+                    .filter(|(key, expected)| !holds(&got[key], expected, &case.tolerance[key]));
+                misses.extend(missed.map(|(key, expected)| {
+                    format!("{} {key}: got {}, expected {expected}", case.id, got[key])
+                }));
+            }
+            Err(error) => misses.push(format!("{}: {error:#}", case.id)),
+        }
+    }
+    ensure!(
+        misses.is_empty(),
+        "{} misses in {} cases:\n{}",
+        misses.len(),
+        cases.len(),
+        misses.join("\n")
+    );
+    Ok(cases.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_committed_cases_hold() {
+        for file in std::fs::read_dir(crate::root().join("crates/xtask/cases")).unwrap() {
+            assert!(compare(&file.unwrap().path()).unwrap() > 0);
+        }
+    }
+
+    #[test]
+    #[ignore = "acceptance: needs the shared reference folder"]
+    fn the_shared_design_cases_hold() {
+        assert!(compare(&crate::root().join("../shared/design/cases.jsonl")).unwrap() >= 30);
+    }
+
+    #[test]
+    fn a_value_outside_its_tolerance_is_a_miss() {
+        assert!(holds(&json!([1.0, null]), &json!([1.05, null]), &json!(0.1)));
+        assert!(!holds(&json!([1.0, 2.0]), &json!([1.05, 2.05]), &json!([0.1, 0.01])));
+        assert!(!holds(&json!([1.0]), &json!([1.0, 2.0]), &json!(0.1)));
+        assert!(!holds(&Value::Null, &json!(0.0), &json!(0.1)));
+    }
+}
