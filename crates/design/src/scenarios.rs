@@ -100,7 +100,10 @@ impl Basis {
         let plan = match self {
             Self::TwoArm(plan) => plan,
             Self::SingleArm(design) => {
-                return vec![(NO_EFFECT.to_owned(), Self::SingleArm(design.with_rate(design.null)))];
+                return vec![(
+                    NO_EFFECT.to_owned(),
+                    Self::SingleArm(design.with_rate(design.null)),
+                )];
             }
         };
         let endpoints = &plan.model.endpoints;

@@ -105,7 +105,8 @@ kinds <- list(
       allocationRatioPlanned = x$ratio, accrualTime = c(x$accrual_start), accrualIntensity = c(x$accrual_rate),
       dropoutRate1 = x$dropout_prob, dropoutRate2 = x$dropout_prob, dropoutTime = 12
     )))
-    stopifnot(found$totalAccrualTime > max(x$accrual_start))
+    # Where the events come before enrolment ends, rpact's size is only the patients in by then.
+    stopifnot(found$totalAccrualTime > max(x$accrual_start), found$followUpTime > 0)
     expected <- list(
       events = I(found$maxNumberOfEvents * c(x$info_fractions)), analysis_time = I(c(found$analysisTime)),
       n = found$maxNumberOfSubjects, efficacy_hr = I(c(found$criticalValuesEffectScale))

@@ -39,21 +39,26 @@ pub fn generate<S: Simd>(
 ) {
     let model = &recipe.plan.model;
     let mut streams = Streams::new(simd, seed, first);
+    match model.arrivals {
+        Arrivals::Poisson => streams.exponentials(1.0, &mut patients.entry),
+        Arrivals::Even => patients.entry.fill(all(simd, 1.0)),
+    }
     // Summing only the gaps' departures from their mean keeps the digits of a long sum.
-    let (mut ahead, mut latest) = (all(simd, 0.0), all(simd, 0.0));
-    for (entered, entry) in (1u32..).zip(&mut patients.entry) {
-        if model.arrivals == Arrivals::Poisson {
-            ahead += streams.exponential() - 1.0;
-        }
-        latest = latest.max(recipe.entry.at(simd, ahead + entered as f32));
+    let (mut ahead, mut entered) = (all(simd, 0.0), all(simd, 0.0));
+    for entry in &mut patients.entry {
+        (ahead, entered) = (ahead + (*entry - 1.0), entered + 1.0);
+        *entry = ahead + entered;
+recipe.entry.apply(simd, entry);
+    }
+    // Rounding must not put a patient before the last.
+    let mut latest = all(simd, 0.0);
+    for entry in &mut patients.entry {
+        latest = latest.max(*entry);
         *entry = latest;
     }
     match model.dropout {
         Loss::Hazard(rate) if rate.0 > 0.0 => {
-            let mean = rate.0.recip() as f32;
-            for dropout in &mut patients.dropout {
-                *dropout = streams.exponential() * mean;
-            }
+            streams.exponentials(rate.0.recip() as f32, &mut patients.dropout)
         }
         Loss::Share(share) if share > 0.0 => {
             for dropout in &mut patients.dropout {
@@ -91,11 +96,14 @@ fn outcome<S: Simd>(
     others: &[Vec<Floats<S>>],
     column: &mut [Floats<S>],
 ) -> Streams<S> {
+    if let Draw::Time(_) = draw {
+        streams.exponentials(1.0, column);
+    }
     let rows = column.iter_mut().zip(cells.iter().map(|&cell| usize::from(cell)));
     match draw {
         Draw::Time(times) => {
             for (value, cell) in rows {
-                *value = times[cell].at(simd, streams.exponential());
+                times[cell].apply(simd, value);
             }
         }
         Draw::Switched(times, Switch { moment, share, strata }) => {
@@ -110,13 +118,15 @@ fn outcome<S: Simd>(
                     };
                     // After the switch, what is left of the patient's hazard is used up more slowly.
                     let (cumulative, slowing) = &strata[cell / 2];
-                    let used = cumulative.at(simd, time.min(1e9));
+                    let mut used = time.min(1e9);
+cumulative.apply(simd, &mut used);
                     let switches = streams.uniform().simd_lt(*share)
                         & used.simd_lt(hazard)
                         & time.simd_lt(1e9);
                     hazard = switches.select(used + (hazard - used) * *slowing, hazard);
                 }
-                *value = times[cell].at(simd, hazard);
+                *value = hazard;
+times[cell].apply(simd, value);
             }
         }
         Draw::Binary(rates) => {

@@ -3,7 +3,6 @@
 //! Only operations that IEEE 754 defines exactly are used, and no fused multiply-add, so every
 //! instruction set and lane count gives the same bits.
 
-use crate::model::Piecewise;
 use equipoise_numerics::monte_carlo;
 use fearless_simd::prelude::*;
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E, PI};
@@ -59,7 +58,25 @@ impl<S: Simd> Streams<S> {
     /// Exponential draws with mean 1.
     #[inline(always)]
     pub fn exponential(&mut self) -> Floats<S> {
-        -ln::<S>(self.uniform())
+        -ln::<S, 1>([self.uniform()])[0]
+    }
+
+    /// Fills a column with exponential draws of one mean, the same as drawn row by row.
+    #[inline(always)]
+    pub fn exponentials(&mut self, mean: f32, column: &mut [Floats<S>]) {
+        for value in column.iter_mut() {
+            *value = self.uniform();
+        }
+        let (fours, rest) = column.as_chunks_mut::<4>();
+        for four in fours {
+            *four = ln::<S, 4>(*four);
+            for value in four {
+                *value *= -mean;
+            }
+        }
+        for value in rest {
+            *value = ln::<S, 1>([*value])[0] * -mean;
+        }
     }
 
     /// Standard normal draws, by Box and Muller (1958).
@@ -76,16 +93,28 @@ impl<S: Simd> Streams<S> {
     }
 }
 
-/// The natural logarithm of positive numbers: the exponent, plus the series of `2 atanh`.
+/// The natural logarithms of positive numbers: the exponent, plus the series of `2 atanh`.
+///
+/// Each step waits on the last, so several rows go through it together to keep the processor busy.
 #[inline(always)]
-pub fn ln<S: Simd>(x: Floats<S>) -> Floats<S> {
-    let bits = x.to_bits().cast_signed();
-    let exponent = (bits - FRAC_1_SQRT_2.to_bits().cast_signed()) >> 23;
-    let mantissa = Floats::<S>::from_bits((bits - (exponent << 23)).cast_unsigned());
-    let s = (mantissa - 1.0) / (mantissa + 1.0);
-    let square = s * s;
-    let series = ((square * (2.0 / 7.0) + 2.0 / 5.0) * square + 2.0 / 3.0) * square + 2.0;
-    exponent.to_float::<Floats<S>>() * LN_2 + s * series
+fn ln<S: Simd, const N: usize>(x: [Floats<S>; N]) -> [Floats<S>; N] {
+    let (mut whole, mut s, mut series) = (x, x, x);
+    for i in 0..N {
+        let bits = x[i].to_bits().cast_signed();
+        let exponent = (bits - FRAC_1_SQRT_2.to_bits().cast_signed()) >> 23;
+        let mantissa = Floats::<S>::from_bits((bits - (exponent << 23)).cast_unsigned());
+        s[i] = (mantissa - 1.0) / (mantissa + 1.0);
+        whole[i] = exponent.to_float::<Floats<S>>() * LN_2;
+    }
+    for i in 0..N {
+        let square = s[i] * s[i];
+        series[i] =
+            (square * (2.0 / 7.0) + 2.0 / 5.0) * (square * square) + (square * (2.0 / 3.0) + 2.0);
+    }
+    for i in 0..N {
+        whole[i] += s[i] * series[i];
+    }
+    whole
 }
 
 /// `base` to a power, for bases from 0 to 1.
@@ -96,7 +125,7 @@ pub fn power<S: Simd>(simd: S, base: Floats<S>, exponent: f32) -> Floats<S> {
         0.5 => base.sqrt(),
         1.0 => base,
         _ => {
-            let log = (ln::<S>(base.max(1e-30)) * exponent).max(-80.0);
+            let log = (ln::<S, 1>([base.max(1e-30)])[0] * exponent).max(-80.0);
             let twos = (log * LOG2_E - 0.5).to_int::<Ints<S>>();
             let rest = log - twos.to_float::<Floats<S>>() * LN_2;
             let mut series = all(simd, 1.0);
@@ -104,60 +133,6 @@ pub fn power<S: Simd>(simd: S, base: Floats<S>, exponent: f32) -> Floats<S> {
                 series = series * rest * (1.0 / divisor) + 1.0;
             }
             series * Floats::<S>::from_bits(((twos + 127) << 23).cast_unsigned())
-        }
-    }
-}
-
-/// A piecewise-linear function: the integral of a [`Piecewise`], or its inverse.
-#[derive(Clone, Debug)]
-pub struct BrokenLine {
-    /// Where each segment starts.
-    knots: Vec<f32>,
-    /// Each segment's first value and slope.
-    segments: Vec<(f32, f32)>,
-}
-
-/// Up to this many segments are all computed and blended. More are looked up, lane by lane.
-const BLENDED: usize = 12;
-
-impl BrokenLine {
-    /// From time to the integral.
-    pub fn integral(rate: &Piecewise) -> Self {
-        Self::of(rate.pieces().iter().map(|piece| (piece.start, piece.before, piece.value)))
-    }
-
-    /// From the integral to time: [`NEVER`] beyond the most that it reaches.
-    pub fn inverse(rate: &Piecewise) -> Self {
-        let rising = rate.pieces().iter().filter(|piece| piece.value > 1e-20);
-        let end = (rate.last().value <= 1e-20).then(|| (rate.last().before, f64::from(NEVER), 0.0));
-        Self::of(rising.map(|piece| (piece.before, piece.start, 1.0 / piece.value)).chain(end))
-    }
-
-    fn of(segments: impl Iterator<Item = (f64, f64, f64)>) -> Self {
-        let (knots, segments) =
-            segments.map(|(x, y, slope)| (x as f32, (y as f32, slope as f32))).unzip();
-        Self { knots, segments }
-    }
-
-    /// The function's value in each lane.
-    #[inline(always)]
-    pub fn at<S: Simd>(&self, simd: S, x: Floats<S>) -> Floats<S> {
-        if self.knots.len() > BLENDED {
-            let mut y = x;
-            self.look_up(y.as_mut_slice());
-            return y;
-        }
-        let mut y = (x - self.knots[0]) * self.segments[0].1 + self.segments[0].0;
-        for (&knot, &(first, slope)) in self.knots.iter().zip(&self.segments).skip(1) {
-            y = x.simd_gt(all(simd, knot)).select((x - knot) * slope + first, y);
-        }
-        y
-    }
-
-    fn look_up(&self, values: &mut [f32]) {
-        for x in values {
-            let i = self.knots.partition_point(|&knot| knot < *x).saturating_sub(1);
-            *x = (*x - self.knots[i]) * self.segments[i].1 + self.segments[i].0;
         }
     }
 }

@@ -4,6 +4,7 @@
 //! same for any instruction set and any number of threads.
 
 mod batch;
+mod broken_line;
 mod characteristics;
 mod cut;
 mod decide;

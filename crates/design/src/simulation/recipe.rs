@@ -1,6 +1,6 @@
 //! A plan made ready for the simulator: who is in which arm, and how each outcome is drawn.
 
-use super::lanes::BrokenLine;
+use super::broken_line::BrokenLine;
 use crate::model::{Kernel, Measure, Outcome, SwitchMoment};
 use crate::plan::Plan;
 
