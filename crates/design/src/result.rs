@@ -145,6 +145,8 @@ pub struct Effect {
 pub struct Unrounded {
     pub patients: f64,
     pub accrual_months: Option<f64>,
+    /// Patients a month in each step of the ramp; empty where accrual has no pace.
+    pub accrual_rates: Vec<f64>,
     /// The driving endpoint's events, or patients with an outcome, at each look.
     pub analysed: Vec<f64>,
     pub months: Vec<Option<f64>>,

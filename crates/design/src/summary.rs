@@ -75,6 +75,14 @@ impl Plan {
         Unrounded {
             patients: self.schedule.enrolment.patients,
             accrual_months: self.clock(self.schedule.enrolment.end),
+            accrual_rates: self
+                .schedule
+                .enrolment
+                .rate
+                .pieces()
+                .iter()
+                .filter_map(|step| self.clock(step.value))
+                .collect(),
             months: timeline.times.iter().map(|&time| self.clock(time)).collect(),
             efficacy_effect: driver.estimates_at(&self.rules.levels[self.model.driver][0].efficacy),
             analysed: driver.law.analysed,

@@ -20,8 +20,8 @@ impl Review<'_> {
     pub fn warnings(&self) -> Vec<String> {
         let mut said = Vec::new();
         self.error_rate(&mut said);
-        self.endpoints().for_each(|(endpoint, result)| self.power(endpoint, result, &mut said));
         self.hazards(&mut said);
+        self.endpoints().for_each(|(endpoint, result)| self.power(endpoint, result, &mut said));
         self.futility(&mut said);
         self.timing(&mut said);
         self.endpoints()

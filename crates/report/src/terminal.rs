@@ -2,7 +2,7 @@
 
 use crate::document::Block;
 use crate::{Document, Table};
-use comfy_table::{CellAlignment, ContentArrangement, presets};
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Width, presets};
 use textwrap::Options;
 
 impl Document {
@@ -54,5 +54,11 @@ fn grid(table: &Table, width: u16) -> String {
     grid.column_iter_mut()
         .skip(table.word_columns)
         .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+    for (column, heading) in grid.column_iter_mut().zip(&table.header) {
+        // A heading wraps between its words, with a space of padding on each side.
+        let longest =
+            heading.split(' ').map(|word| word.chars().count().min(20)).max().unwrap_or(0);
+        column.set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(longest as u16 + 2)));
+    }
     grid.trim_fmt()
 }

@@ -3,6 +3,7 @@
 //! Internal to Equipoise: only the `equipoise` crate is a public interface.
 
 mod bench;
+mod r_scripts;
 mod reference;
 mod schemas;
 
@@ -18,9 +19,11 @@ enum Task {
     /// Time the simulator beside its peers. Needs Rscript on the path, with rpact and jsonlite.
     Bench {
         /// How often each timing is repeated; the median is reported.
-        #[arg(long, default_value_t = 5)]
+        #[arg(long, default_value_t = 9)]
         repeats: usize,
     },
+    /// Design each template, and run its R script. Needs Rscript, with rpact and gsDesign.
+    RScripts,
     /// Rewrite the committed JSON Schemas.
     Schemas,
 }
@@ -37,6 +40,7 @@ fn main() -> anyhow::Result<()> {
             reference::compare(&file).map(|cases| println!("{cases} cases hold"))
         }
         Task::Bench { repeats } => bench::run(repeats.max(1)),
+        Task::RScripts => r_scripts::run(),
         Task::Schemas => schemas::write(),
     }
 }

@@ -43,14 +43,21 @@ impl BrokenLine {
     }
 
     fn of(segments: impl Iterator<Item = (f64, f64, f64)>) -> Self {
-        let mut segments = segments.map(|(x, y, slope)| Segment { start: x as f32, value: y as f32, slope: slope as f32 });
+        let mut segments = segments.map(|(x, y, slope)| Segment {
+            start: x as f32,
+            value: y as f32,
+            slope: slope as f32,
+        });
         let first = segments.next().unwrap_or_default();
         let rest: Vec<Segment> = segments.collect();
         let below = |entry: u32| match entry {
             FIRST_GUIDE => 0,
-            _ => rest.partition_point(|segment| segment.start < f32::from_bits(entry << GUIDE_SHIFT)) as u32,
+            _ => rest
+                .partition_point(|segment| segment.start < f32::from_bits(entry << GUIDE_SHIFT))
+                as u32,
         };
-        let guide = (FIRST_GUIDE..=LAST_GUIDE).filter(|_| rest.len() >= BLENDED).map(below).collect();
+        let guide =
+            (FIRST_GUIDE..=LAST_GUIDE).filter(|_| rest.len() >= BLENDED).map(below).collect();
         Self { first, rest, guide }
     }
 
@@ -63,7 +70,9 @@ impl BrokenLine {
         let x = *lanes;
         let mut y = (x - self.first.start) * self.first.slope + self.first.value;
         for segment in &self.rest {
-            y = x.simd_gt(all(simd, segment.start)).select((x - segment.start) * segment.slope + segment.value, y);
+            y = x
+                .simd_gt(all(simd, segment.start))
+                .select((x - segment.start) * segment.slope + segment.value, y);
         }
         *lanes = y;
     }

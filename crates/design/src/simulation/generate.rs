@@ -48,7 +48,7 @@ pub fn generate<S: Simd>(
     for entry in &mut patients.entry {
         (ahead, entered) = (ahead + (*entry - 1.0), entered + 1.0);
         *entry = ahead + entered;
-recipe.entry.apply(simd, entry);
+        recipe.entry.apply(simd, entry);
     }
     // Rounding must not put a patient before the last.
     let mut latest = all(simd, 0.0);
@@ -119,14 +119,14 @@ fn outcome<S: Simd>(
                     // After the switch, what is left of the patient's hazard is used up more slowly.
                     let (cumulative, slowing) = &strata[cell / 2];
                     let mut used = time.min(1e9);
-cumulative.apply(simd, &mut used);
+                    cumulative.apply(simd, &mut used);
                     let switches = streams.uniform().simd_lt(*share)
                         & used.simd_lt(hazard)
                         & time.simd_lt(1e9);
                     hazard = switches.select(used + (hazard - used) * *slowing, hazard);
                 }
                 *value = hazard;
-times[cell].apply(simd, value);
+                times[cell].apply(simd, value);
             }
         }
         Draw::Binary(rates) => {

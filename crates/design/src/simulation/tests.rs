@@ -82,18 +82,18 @@ fn the_vector_path_agrees_with_the_plain_one_trial_by_trial() {
         let (recipe, mut gaps, mut straddling) = (Recipe::new(&plan), Vec::new(), 0);
         for (index, fast) in (0..).zip(sightings(Level::new(), &recipe, 0..60)) {
             let plain = plain::trial(&recipe, 7, index);
-let tests = || fast.tests.iter().flatten().zip(plain.tests.iter().flatten());
-if tests().any(|(fast, plain)| fast.1 != plain.1) {
-    straddling += 1;
-    continue;
-}
-gaps.extend(tests().map(|(fast, plain)| (fast.0 - plain.0).abs()));
-for (fast, plain) in fast.looks.iter().zip(&plain.looks) {
-    assert_eq!((fast.enrolled, fast.short), (plain.enrolled, plain.short));
-    assert_abs_diff_eq!(fast.month, plain.month, epsilon = 1e-3);
-    gaps.push((fast.futility_z - plain.futility_z).abs());
-}
-}
+            let tests = || fast.tests.iter().flatten().zip(plain.tests.iter().flatten());
+            if tests().any(|(fast, plain)| fast.1 != plain.1) {
+                straddling += 1;
+                continue;
+            }
+            gaps.extend(tests().map(|(fast, plain)| (fast.0 - plain.0).abs()));
+            for (fast, plain) in fast.looks.iter().zip(&plain.looks) {
+                assert_eq!((fast.enrolled, fast.short), (plain.enrolled, plain.short));
+                assert_abs_diff_eq!(fast.month, plain.month, epsilon = 1e-3);
+                gaps.push((fast.futility_z - plain.futility_z).abs());
+            }
+        }
         assert!(straddling <= 1);
         gaps.sort_by(f32::total_cmp);
         assert!(

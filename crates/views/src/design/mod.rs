@@ -90,14 +90,18 @@ impl View<'_> {
     }
 
     fn methods(&self, document: &mut Document) {
-        let sized_by = |endpoint: &EndpointResult| {
-            endpoint.method.map(|method| format!("{} by {}", endpoint.name, method_name(method)))
-        };
-        let methods = self.result.endpoints.iter().filter_map(sized_by).collect_vec();
+        let methods = self
+            .result
+            .endpoints
+            .iter()
+            .filter_map(|endpoint| endpoint.method)
+            .map(method_name)
+            .unique()
+            .collect_vec();
         let power = if methods.is_empty() {
             String::new()
         } else {
-            format!("Power for {}. ", words::series(methods))
+            format!("Time-to-event power by the method of {}. ", words::series(methods))
         };
         document.note(format!(
             "{power}Bounds by numerical integration of the large-sample distribution. Each simulated trial draws every patient and applies the tests and rules above. The R script written with this report reproduces the design in rpact and gsDesign."));

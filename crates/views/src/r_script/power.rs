@@ -32,6 +32,9 @@ impl Endpoint<'_> {
         if self.obstacle().is_some() {
             return String::new();
         }
+        if endpoint.alpha == 0.0 {
+            return not_checked("power, since it has no alpha of its own");
+        }
         if !(endpoint.alpha + 0.05..0.9999).contains(&power) {
             return not_checked("power, which is too near 0 or 1 for rpact");
         }
