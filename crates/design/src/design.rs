@@ -77,6 +77,7 @@ pub fn design(
     let brief = read::brief(trial)?;
     let exact = brief.solve_exactly()?;
     let plan = brief.round(&exact)?;
+    plan.check_stated_bounds()?;
     let prior = trial.assurance.as_ref().map(|prior| Prior::read(prior, &plan)).transpose()?;
     let mut result = two_arm_result(trial, &brief, &plan, begin(plan.arm_sizes().iter().sum())?)?;
     result.unrounded = Some(exact.unrounded());

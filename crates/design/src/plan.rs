@@ -63,7 +63,12 @@ impl Plan {
     /// An endpoint's power at one of its alphas, obeying futility.
     pub fn power(&self, endpoint: usize, alpha: f64, precision: Precision) -> Power {
         let (timeline, level) = (self.timeline(), self.rules.level(endpoint, alpha));
-        timeline.power(endpoint, &timeline.law(endpoint), level, &self.rules.futility, precision)
+        let guarded = endpoint == self.model.driver && !self.model.futility_on_log_rank();
+        let used = |k: usize| {
+            level.efficacy[k].is_finite() || (guarded && self.rules.futility[k].is_finite())
+        };
+        let law = timeline.law_where(endpoint, |_, k| used(k));
+        timeline.power(endpoint, &law, level, &self.rules.futility, precision)
     }
 
     /// An endpoint's power at its own alpha, by each look.
@@ -131,6 +136,29 @@ impl Plan {
             }
         }
         Ok(plan)
+    }
+
+    /// Refuses stated bounds that spend more than the alpha that a report would claim for them.
+    pub(crate) fn check_stated_bounds(&self) -> Result<(), Problem> {
+        if self.model.stated_bounds.is_none() {
+            return Ok(());
+        }
+        let mut null = self.with_nulls(usize::MAX);
+        if !self.model.binding {
+            null.rules.futility.fill(f64::NEG_INFINITY);
+        }
+        let level = null.driver_power(Precision::Bound);
+        // Bounds are often copied to two decimals.
+        if level <= 1.02 * self.model.total_alpha() {
+            return Ok(());
+        }
+        let cause =
+            format!("these bounds have a one-sided level of {level:.4}, above the stated alpha");
+        Err(Problem::new(
+            "looks.efficacy_z",
+            cause,
+            "Raise the bounds, state that level, or use `spending`.",
+        ))
     }
 
     /// Refuses a design that cannot be run. `looks` is the key that places its looks.

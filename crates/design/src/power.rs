@@ -4,7 +4,7 @@ use crate::law::{Law, Statistic};
 use crate::model::Kernel;
 use crate::rules::Level;
 use crate::schedule::Timeline;
-use crate::sequential::{conditional_power, crossing, no_futility};
+use crate::sequential::{crossing, no_futility};
 use equipoise_numerics::multinormal::{Interval, any_exceeds, probability};
 use equipoise_numerics::normal;
 use itertools::Itertools;
@@ -38,12 +38,6 @@ impl Law {
     /// The mean of z at each look, if the benefit is the same throughout.
     pub fn mean_for(&self, benefit: f64) -> Vec<f64> {
         self.information.iter().map(|information| benefit * information.sqrt()).collect()
-    }
-
-    /// Conditional power given `z` at a look, if the estimate there is the truth.
-    pub fn power_on_trend(&self, efficacy: &[f64], look: usize, z: f64) -> f64 {
-        let mean = self.mean_for(z / self.information[look].sqrt());
-        conditional_power(&self.information, &mean, efficacy, look, z)
     }
 
     /// The mean of z with which to compute power. A one-look formula is carried over by the

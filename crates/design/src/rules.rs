@@ -70,19 +70,26 @@ pub struct Sequence<'a> {
     pub endpoint: usize,
     pub law: Law,
     pub spending_time: Vec<f64>,
+    /// The planned look whose rules each look follows; `None` for an unplanned one.
+    pub planned_as: Vec<Option<usize>>,
 }
 
 impl<'a> Sequence<'a> {
     /// As planned: each look spends by its share of the endpoint's own final information.
     pub fn planned(timeline: &'a Timeline<'a>, endpoint: usize) -> Self {
         let law = timeline.law(endpoint);
-        Self { timeline, endpoint, spending_time: law.fractions(), law }
+        let planned_as = (0..law.information.len()).map(Some).collect();
+        Self { timeline, endpoint, spending_time: law.fractions(), planned_as, law }
     }
 
     /// The alpha spent by each look.
     pub fn alpha_spent(&self, alpha: f64) -> Vec<f64> {
         let endpoint = &self.timeline.model.endpoints[self.endpoint];
-        let by = |(k, &t): (usize, &f64)| match k < *endpoint.looks.start() && t < 1.0 {
+        let first = match *endpoint.looks.start() {
+            0 => 0,
+            first => self.planned_as.iter().take_while(|&&look| look < Some(first)).count(),
+        };
+        let by = |(k, &t): (usize, &f64)| match k < first {
             true => 0.0,
             false => spent(endpoint.spending, alpha, t),
         };
@@ -192,8 +199,11 @@ impl<'a> Sequence<'a> {
             }
             (Futility::Spending(_), None) => {}
             (Futility::Rules(rules), _) => {
-                for &(k, threshold) in rules.iter().filter(|rule| Some(rule.0) < self.law.last()) {
-                    if self.futility_information(k) > 0.0 {
+                for &(look, threshold) in rules {
+                    let held = self.planned_as.iter().position(|&planned| planned == Some(look));
+                    if let Some(k) = held.filter(|&k| {
+                        Some(k) < self.law.last() && self.futility_information(k) > 0.0
+                    }) {
                         bounds[k] = self.z_of(threshold, k);
                     }
                 }
@@ -219,8 +229,12 @@ impl<'a> Sequence<'a> {
                 benefit * self.futility_information(k).sqrt() + 0.0
             }
             Threshold::ConditionalPower(least) => {
-                let efficacy = self.ignoring_futility();
-                let gap = |z: f64| self.law.power_on_trend(&efficacy, k, z) - least;
+                let (information, efficacy) = (&self.law.information, self.ignoring_futility());
+                let bounds: [&[f64]; 2] = [&no_futility(efficacy.len()), &efficacy];
+                let trend = |z: f64| self.law.mean_for(z / information[k].sqrt());
+                let gap = |z: f64| {
+                    sequential::conditional_power(information, &trend(z), bounds, k, z) - least
+                };
                 solve::root(gap, -10.0, 10.0, 1e-8).unwrap_or(f64::NEG_INFINITY)
             }
         }

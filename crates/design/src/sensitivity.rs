@@ -107,7 +107,7 @@ impl Plan {
                         s.delay = Some(Months(delay))
                     });
                 }
-                let median = self.with_nulls(usize::MAX).curves.pooled(self.model.driver).median(0);
+                let median = self.model.control_median(self.model.driver);
                 for median in
                     median.into_iter().flat_map(|m| [0.75 * m, 1.25 * m]).map(|m| significant(m, 3))
                 {

@@ -349,9 +349,17 @@ impl<'a> Sizer<'a> {
             }
             Opening::None(enrolment) => {
                 let most = self.events_by(&enrolment, Months::LONGEST) * (1.0 - 1e-4);
-                let family = |events: f64| self.schedule(enrolment.clone(), events, |x| x);
-                let schedule =
-                    self.powered("number of events", [most.min(1.0), 0.5 * most, most], family)?;
+                // The events must give the power by themselves: a wait only adds to it.
+                let unwaited = |events: f64| {
+                    let mut schedule = self.schedule(enrolment.clone(), events, |x| x);
+                    schedule.cuts.iter_mut().for_each(|cut| cut.not_before = 0.0);
+                    schedule
+                };
+                let mut schedule =
+                    self.powered("number of events", [most.min(1.0), 0.5 * most, most], unwaited)?;
+                for (cut, limits) in schedule.cuts.iter_mut().zip(&self.brief.timing.calendar) {
+                    cut.not_before = limits.0;
+                }
                 return Ok(Layout { schedule, solved: vec![Unknown::Events, Unknown::Duration] });
             }
             Opening::Patients if self.by_events() && !ends => {

@@ -49,8 +49,16 @@ impl Review<'_> {
         let (model, level) = (&self.plan.model, self.plan.model.total_alpha());
         let inflated = |error: &crate::simulation::Share| error.estimate > level + 3.0 * error.se;
         if let Some(error) = self.result.null_simulation.family_wise_error.filter(inflated) {
+            let diluted = |e: &Endpoint| {
+                e.is_noninferiority() && e.survival().is_some_and(|s| s.switching.is_some())
+            };
+            let why = if model.endpoints.iter().any(diluted) {
+                "Switching makes the arms alike, which hides inferiority; prevent it, or plan an analysis that adjusts for it."
+            } else {
+                "The bounds rest on a large-sample approximation that is too generous here; lower alpha, balance the arms or enlarge the trial."
+            };
             said.push(format!(
-                "With no true effect, {} of simulated trials claim one, against a level of {}. The bounds rest on a large-sample approximation that is too generous here; lower alpha, balance the arms or enlarge the trial.",
+                "Under the null hypothesis {} of simulated trials reject it, against a level of {}. {why}",
                 percent(error.estimate, 2), percent(level, 2)));
         }
         if level > 0.025 + 1e-9 && self.confirmatory() {
@@ -130,17 +138,26 @@ impl Review<'_> {
         for (e, endpoint) in self.plan.model.endpoints.iter().enumerate() {
             let Some(survival) = endpoint.survival() else { continue };
             let name = &endpoint.name;
-            if survival.switching.is_some() {
-                let mut model = self.plan.model.clone();
-                if let Outcome::TimeToEvent(survival) = &mut model.endpoints[e].outcome {
-                    survival.switching = None;
-                }
+            if survival.switching.is_some() && !endpoint.is_noninferiority() {
+                let model = self.plan.model.without_switching();
                 let [with, without] = [self.plan, &self.plan.if_true(model)].map(|plan| {
                     plan.power(e, plan.model.sizing_alpha(e), Precision::Power).total()
                 });
                 said.push(format!(
                     "Switching takes the power for {name} from {} to {}. The test compares the arms as randomised; the protocol should name that estimand.",
                     percent(without, 0), percent(with, 0)));
+            }
+            let last = self.result.endpoints[e]
+                .information_fraction
+                .iter()
+                .rposition(Option::is_some)
+                .unwrap_or(0);
+            if let Test::Rmst { horizon } | Test::Milestone { at: horizon } = survival.test {
+                let timeline = self.plan.timeline();
+                let followed = timeline.follow_up(timeline.times[last]).observed(horizon.0);
+                if followed < 0.15 * self.result.patients as f64 {
+                    said.push(format!("At its last test only about {followed:.0} patients can have been followed to the {}-month horizon of {name}. The formula is then unreliable, and events that come sooner leave none. Shorten the horizon, or make the look wait with `calendar`.", short(horizon.0, 1)));
+                }
             }
             let late = match &survival.test {
                 Test::FlemingHarrington { gamma, .. } => *gamma > 0.0,

@@ -62,7 +62,17 @@ fn decision(result: &Monitoring) -> Text {
     });
     let facts: String =
         [bound, seen].into_iter().flatten().map(|fact| format!(" {fact}")).collect();
+    let margin = result.noninferiority_margin.map(|margin| {
+        format!(
+            " Each z and p is against the margin of {}.",
+            estimate(result.estimate_scale, margin)
+        )
+    });
+    let facts = facts + margin.as_deref().unwrap_or("");
     let verdict = match result.decision {
+        Some(Decision::Reject) if margin.is_some() => {
+            "Reject the null hypothesis: non-inferiority is shown."
+        }
         Some(Decision::Reject) => "Reject the null hypothesis: benefit is shown.",
         Some(Decision::RejectForHarm) => "Reject the null hypothesis, in the direction of harm.",
         Some(Decision::StopForFutility) => "The futility rule is met.",
@@ -119,7 +129,7 @@ fn forecast(result: &Monitoring, next: &NextLook) -> String {
     });
     let basis = match next.hazard_factor {
         Some(factor) => format!(" The events so far fit a hazard {factor:.2} times that planned."),
-        None => " This follows the plan's pace.".to_owned(),
+        None => " This follows the plan's pace; the driving endpoint's events, with the time of their cut, give a forecast.".to_owned(),
     };
     format!(
         "The next look, at {} {unit}, is expected around {middle}{range}.{basis}",

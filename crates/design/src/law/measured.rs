@@ -56,6 +56,13 @@ impl Timeline<'_> {
         };
         let information: Vec<f64> = analysed.iter().map(|patients| patients / variance).collect();
         let mean = information.iter().map(|information| benefit * information.sqrt()).collect();
-        Law { analysed, information, mean, fixed, parts: Vec::new() }
+        Law {
+            early: vec![false; analysed.len()],
+            analysed,
+            information,
+            mean,
+            fixed,
+            parts: Vec::new(),
+        }
     }
 }

@@ -22,6 +22,9 @@ pub struct Law {
     pub information: Vec<f64>,
     /// The mean of z. For MaxCombo, that of its log-rank part.
     pub mean: Vec<f64>,
+    /// The looks that come before a Kaplan-Meier test's horizon is reached. A design plans no test
+    /// there. If another truth brings a test forward, the moments are those at the horizon.
+    pub early: Vec<bool>,
     /// A sharper formula for a one-look trial, where the method has one.
     pub fixed: Option<Fixed>,
     /// For MaxCombo, the mean of each part at each look.
@@ -99,10 +102,18 @@ impl Timeline<'_> {
         }
     }
 
-    /// The law of one endpoint's statistic, at the looks where it is used.
+    /// The law of one endpoint's statistic, at the looks where a design can use it.
     pub fn law(&self, endpoint: usize) -> Law {
+        self.law_where(endpoint, |law, k| !law.early[k])
+    }
+
+    /// The same at the looks that are `used`, as by a design made for another truth.
+    pub fn law_where(&self, endpoint: usize, used: impl Fn(&Law, usize) -> bool) -> Law {
         let looks = &self.model.endpoints[endpoint].looks;
         let mut law = self.law_at_all_looks(endpoint);
+        law.information = (0..self.times.len())
+            .map(|k| if used(&law, k) { law.information[k] } else { 0.0 })
+            .collect();
         law.keep_informative(*looks.start(), *looks.end());
         law
     }

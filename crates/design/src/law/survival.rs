@@ -4,7 +4,7 @@ use super::follow_up::{FollowUp, Point};
 use super::{Fixed, Law};
 use crate::model::{Kernel, Mixture, Survival};
 use crate::schedule::Timeline;
-use equipoise_trial::{Method, Test};
+use equipoise_trial::{Method, Months, Test};
 
 /// A Kaplan-Meier test is made only if each arm would have this many patients followed to its
 /// horizon, were there no events.
@@ -65,6 +65,19 @@ impl Timeline<'_> {
         }
     }
 
+    /// The first month in which a statistic can be used.
+    fn ready(&self, kernel: Kernel) -> f64 {
+        let (Kernel::Rmst(horizon) | Kernel::Milestone(horizon)) = kernel else { return 0.0 };
+        let [control, experimental] = self.model.allocation();
+        let needed = LEAST_FOLLOWED / (control.min(experimental) * self.model.retained(horizon));
+        let enrolment = &self.schedule.enrolment;
+        if needed > enrolment.patients {
+            Months::LONGEST
+        } else {
+            horizon + enrolment.rate.reaching(needed)
+        }
+    }
+
     /// The mean of a statistic's z at a cut in month `time`, and its information.
     pub(crate) fn moments(&self, endpoint: usize, kernel: Kernel, time: f64) -> (f64, f64) {
         let (null, sign) =
@@ -89,14 +102,6 @@ impl Timeline<'_> {
             };
         }
         let (group, horizon) = (&groups[0], kernel.kink());
-        if self
-            .model
-            .allocation()
-            .iter()
-            .any(|share| share * cut.observed(horizon) < LEAST_FOLLOWED)
-        {
-            return (0.0, 0.0);
-        }
         for point in cut.points(group, horizon).iter().filter(|point| point.t < horizon) {
             let greenwood = |arm: usize| {
                 (kernel.influence(group, arm, point.t) / point.at_risk[arm]).powi(2)
@@ -124,11 +129,21 @@ impl Timeline<'_> {
             let last = self.times[(*endpoint.looks.end()).min(self.times.len() - 1)];
             let fixed =
                 (survival.method() == Method::LachinFoulkes).then(|| self.lachin_foulkes(e, last));
-            return Law { analysed, information: by_events, mean, fixed, parts: Vec::new() };
+            return Law {
+                early: vec![false; analysed.len()],
+                analysed,
+                information: by_events,
+                mean,
+                fixed,
+                parts: Vec::new(),
+            };
         }
         let kernels = survival.kernels();
+        let ready = self.ready(kernels[0]);
         let moments: Vec<Vec<(f64, f64)>> = (self.times.iter())
-            .map(|&time| kernels.iter().map(|&kernel| self.moments(e, kernel, time)).collect())
+            .map(|&time| {
+                kernels.iter().map(|&kernel| self.moments(e, kernel, time.max(ready))).collect()
+            })
             .collect();
         let (mean, own): (Vec<f64>, Vec<f64>) = moments.iter().map(|look| look[0]).unzip();
         let information = if kernels[0] == Kernel::LOG_RANK { by_events } else { own };
@@ -138,7 +153,9 @@ impl Timeline<'_> {
             }
             _ => Vec::new(),
         };
-        Law { analysed, information, mean, fixed: None, parts }
+        let early =
+            self.times.iter().map(|&time| time < ready || ready == Months::LONGEST).collect();
+        Law { analysed, information, mean, early, fixed: None, parts }
     }
 
     /// Lachin and Foulkes (1986): the log hazard ratio has the variance `1/d0 + 1/d1`, with the

@@ -1,6 +1,6 @@
 //! Other truths: the model with one assumption changed.
 
-use super::{Curves, Endpoint, Measure, Model, Outcome, Piecewise, Survival};
+use super::{Curves, Endpoint, Measure, Model, Outcome, Piecewise, Survival, Switching};
 use equipoise_trial::{Problem, Scenario};
 
 impl Endpoint {
@@ -18,13 +18,17 @@ impl Endpoint {
         }
     }
 
-    /// Makes the null hypothesis true, at its boundary.
+    /// Makes the null hypothesis true, at its boundary. Switching to a treatment that is inferior by
+    /// the margin hides that inferiority, so it is kept; against superiority it has no effect.
     pub fn nullify(&mut self) {
+        let dilutes = self.is_noninferiority();
         match &mut self.outcome {
             Outcome::TimeToEvent(survival) => {
                 survival.ratio = Piecewise::constant(self.null);
                 survival.strata.iter_mut().for_each(|course| course.ratio = survival.ratio.clone());
-                (survival.cure.1, survival.switching) = (None, None);
+                survival.cure.1 = None;
+                survival.switching =
+                    survival.switching.filter(|_| dilutes).map(|s| Switching { ratio: None, ..s });
             }
             Outcome::Measured { .. } => self.set_effect(self.null),
         }
@@ -118,11 +122,25 @@ impl Model {
         Ok(model)
     }
 
-    /// The factor on time that gives an endpoint's control arm this median, were none to switch.
+    /// The model if no patient switched treatment.
+    pub fn without_switching(&self) -> Self {
+        let mut model = self.clone();
+        for endpoint in &mut model.endpoints {
+            if let Outcome::TimeToEvent(survival) = &mut endpoint.outcome {
+                survival.switching = None;
+            }
+        }
+        model
+    }
+
+    /// An endpoint's control median, were none to switch.
+    pub fn control_median(&self, endpoint: usize) -> Option<f64> {
+        Curves::of(&self.without_switching()).pooled(endpoint).median(0)
+    }
+
+    /// The factor on time that gives an endpoint's control arm this median.
     fn stretch_to(&self, endpoint: usize, median: f64) -> Result<f64, Problem> {
-        let mut plain = self.clone();
-        plain.endpoints.iter_mut().for_each(Endpoint::nullify);
-        let now = Curves::of(&plain).pooled(endpoint).median(0).filter(|_| median > 0.0);
+        let now = self.control_median(endpoint).filter(|_| median > 0.0);
         now.map(|now| median / now).ok_or_else(|| {
             let mend =
                 "Give a median above zero, for a control arm in which over half have the event.";

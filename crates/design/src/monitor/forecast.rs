@@ -21,16 +21,21 @@ pub(super) fn next_look(
         return Ok(None);
     }
     let (e, next) = (course.endpoint, course.observed);
+    let look = course.planned_as[next].unwrap_or(0);
     let (seen, target, cut) =
-        (course.counts[next - 1], course.counts[next], plan.schedule.cuts[course.planned_as[next]]);
+        (course.counts[next - 1], course.counts[next], plan.schedule.cuts[look]);
     let mut fitted = plan.clone();
     let now = course.months.last().copied();
     if let Some(enrolled) = observed.enrolled {
         fitted.schedule.enrolment = refit(&plan.schedule.enrolment, enrolled as f64, seen, now)?;
     }
     let (mut months, mut hazard_factor) = ([None; 3], None);
-    if let Trigger::Time(month) = cut.trigger {
-        months[1] = Some(month);
+    if e != plan.model.driver
+        || plan.model.counted_stratum.is_some()
+        || matches!(cut.trigger, Trigger::Time(_))
+    {
+        // Something else triggers the look, so these counts say nothing of when it will come.
+        months[1] = Some(fitted.timeline().times[look]);
     } else if let Some(now) = now.filter(|_| plan.model.endpoints[e].survival().is_some()) {
         let (factor, spread) = by_events(&fitted, e, now, seen, target)?;
         (months, hazard_factor) = (spread, Some(factor));

@@ -1,5 +1,6 @@
 //! The looks of a running trial: those observed, then those still planned.
 
+use super::matching::{counts_trigger, matched};
 use super::{Observed, SpendingTime};
 use crate::law::Law;
 use crate::limits;
@@ -20,8 +21,8 @@ pub(super) struct Course {
     /// The months of the last of those, as far as they are known.
     pub months: Vec<f64>,
     pub warnings: Vec<String>,
-    /// The planned look that each look stands for.
-    pub planned_as: Vec<usize>,
+    /// The planned look that each look stands for, if any.
+    pub planned_as: Vec<Option<usize>>,
     planned: Law,
     planned_months: Vec<f64>,
     stated_information: Vec<f64>,
@@ -81,28 +82,30 @@ impl Course {
 
         let timeline = plan.timeline();
         let planned = timeline.law(e);
-        let last = planned.last().unwrap_or(0);
-        let full = latest * LEAST_GROWTH >= planned.analysed[last].round();
-        let by_count =
-            endpoint.survival().is_none_or(|s| s.kernels()[0] == crate::model::Kernel::LOG_RANK);
-        let is_final = observed.is_final.unwrap_or(seen > last || full);
-        if full && !is_final {
-            let cause = format!("{latest} is all that the design planned for, so no look is left");
-            return Err(Problem::new("--interim", cause, "Remove `--interim`."));
-        }
-        let mut planned_as: Vec<usize> = (0..seen).map(|k| k.min(last.saturating_sub(1))).collect();
-        if is_final {
-            planned_as[seen - 1] = last;
-        } else {
-            for k in (seen.min(last)..=last).filter(|&k| planned.information[k] > 0.0) {
-                if k == last
-                    || planned.analysed[k].round() > counts[counts.len() - 1] * LEAST_GROWTH
-                {
-                    counts.push(planned.analysed[k].round());
-                    planned_as.push(k);
-                }
+        let held = |&k: &usize| {
+            planned.information[k] > 0.0 && (k >= *endpoint.looks.start() || e == plan.model.driver)
+        };
+        let intended: Vec<(usize, f64)> = (0..timeline.times.len())
+            .filter(held)
+            .map(|k| (k, planned.analysed[k].round()))
+            .collect();
+        let (triggered, (last, most)) = (counts_trigger(plan, e), intended[intended.len() - 1]);
+        let mut planned_as = matched(&counts, &intended, triggered, observed)?;
+        let taken = planned_as.iter().flatten().last().copied();
+        // A look that waits for a count comes at that count. Any other adds what the plan would have.
+        let ahead = taken
+            .filter(|_| !triggered)
+            .map_or(0.0, |k| (latest - planned.analysed[k].round()).max(1.0 - most));
+        for &(k, count) in intended.iter().filter(|look| Some(look.0) > taken) {
+            let least = (counts[counts.len() - 1] * LEAST_GROWTH).floor() + 1.0;
+            if k == last || count + ahead >= least {
+                counts.push((count + ahead).max(least));
+                planned_as.push(Some(k));
             }
         }
+        let is_final = taken == Some(last);
+        let by_count =
+            endpoint.survival().is_none_or(|s| s.kernels()[0] == crate::model::Kernel::LOG_RANK);
         if plan.model.stated_bounds.is_some() {
             let cause = "bounds stated as `efficacy_z` cannot be moved to other event counts";
             return Err(Problem::new(
@@ -112,10 +115,23 @@ impl Course {
             ));
         }
         let mut warnings = Vec::new();
-        if is_final && latest < 0.9 * planned.analysed[last] {
+        if planned_as[..seen].iter().zip(&intended).any(|(k, look)| *k != Some(look.0))
+            || seen > intended.len()
+        {
+            let names = planned_as[..seen].iter().map(|k| {
+                k.map_or("an unplanned look".to_owned(), |k| format!("planned look {}", k + 1))
+            });
             warnings.push(format!(
-                "The final look has {latest} of the {:.0} planned, and spends all the alpha that is left. That is valid only if the choice to end here did not depend on the results; if a look is still to come, add --interim.",
-                planned.analysed[last]));
+                "The looks so far are taken as: {}. If that is wrong, number them with --looks.",
+                names.collect::<Vec<_>>().join("; ")
+            ));
+        }
+        if !is_final && latest >= most && observed.spending_time == SpendingTime::Information {
+            warnings.push(format!("This interim look already has the {most} planned for the last, so it spends all the alpha. If the protocol keeps some for later, give --spending-time minimum."));
+        }
+        if is_final && latest < 0.9 * most {
+            warnings.push(format!(
+                "The final look has {latest} of the {most} planned, and spends all the alpha that is left. That is valid only if the choice to end here did not depend on the results; if a look is still to come, add --interim."));
         }
         if !by_count && observed.information.is_empty() {
             warnings.push("This test's information is taken from the design's assumptions. Give --information, from the observed variance, for the bounds that decide.".to_owned());
@@ -155,7 +171,7 @@ impl Course {
         let mut law = timeline.law_at_all_looks(self.endpoint);
         let total = self.total_information();
         for k in 0..self.counts.len() {
-            let modelled = law.information[k];
+            let modelled = if law.early[k] { 0.0 } else { law.information[k] };
             let stated = self.stated_information.get(k).map(|fraction| fraction * total);
             law.information[k] = stated.unwrap_or(modelled * self.counts[k] / law.analysed[k]);
             law.mean[k] *=
@@ -190,18 +206,24 @@ impl Course {
             _ => {}
         }
         let mut times: Vec<f64> = Vec::new();
-        for (k, &planned) in self.planned_as.iter().enumerate() {
+        for k in 0..self.counts.len() {
+            // An unplanned look spends by its information, but no more than the next planned one.
+            let planned = self.planned_as[k..].iter().flatten().next().copied().unwrap_or(last);
             let information = law.information[k] / self.total_information();
             let time = match clock {
                 _ if k + 1 == self.counts.len() => 1.0,
                 SpendingTime::Information => information,
-                SpendingTime::Planned => fractions[planned],
-                SpendingTime::Minimum => information.min(fractions[planned]),
+                SpendingTime::Planned if self.planned_as[k].is_some() => fractions[planned],
+                SpendingTime::Planned | SpendingTime::Minimum => {
+                    information.min(fractions[planned])
+                }
                 SpendingTime::Calendar => {
                     self.months.get(k).unwrap_or(&self.planned_months[planned])
                         / self.planned_months[last]
                 }
-                SpendingTime::Stated(stated) => stated.get(k).copied().unwrap_or(information),
+                SpendingTime::Stated(stated) => {
+                    stated.get(k).copied().unwrap_or(fractions[planned])
+                }
             };
             times.push(time.min(1.0).max(times.last().copied().unwrap_or(0.0)));
         }

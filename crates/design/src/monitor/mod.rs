@@ -2,6 +2,7 @@
 
 mod forecast;
 mod looks;
+mod matching;
 mod outlook;
 mod responses;
 mod result;
@@ -35,6 +36,8 @@ pub struct Observed {
     pub alpha: Option<f64>,
     /// Whether the latest look is the final one; by default it is if the plan says so.
     pub is_final: Option<bool>,
+    /// The planned look, from 1, that each look stands for; 0 for an unplanned one.
+    pub looks: Vec<usize>,
     /// The data cuts, in months since enrolment opened.
     pub months: Vec<f64>,
     /// In place of `months`.
@@ -116,6 +119,7 @@ fn two_arm(trial: &Trial, plan: &Plan, observed: &Observed) -> Result<Monitoring
     let law = course.law(&timeline)?;
     let sequence = Sequence {
         spending_time: course.spending_times(&law, &observed.spending_time)?,
+        planned_as: course.planned_as.clone(),
         timeline: &timeline,
         endpoint: e,
         law,
@@ -129,8 +133,7 @@ fn two_arm(trial: &Trial, plan: &Plan, observed: &Observed) -> Result<Monitoring
     let running =
         Running { plan, now: course.observed - 1, alpha, efficacy, futility, z, sequence };
     let (decision, inference) = running.verdict();
-    let open = running.now + 1 < course.counts.len()
-        && !matches!(decision, Some(Decision::Reject | Decision::RejectForHarm));
+    let open = running.now + 1 < course.counts.len() && running.ended_early().is_none();
     let outlook = if open { running.outlook(trial, &course)? } else { None };
     Ok(Monitoring {
         endpoint: endpoint.name.clone(),
@@ -150,12 +153,14 @@ fn two_arm(trial: &Trial, plan: &Plan, observed: &Observed) -> Result<Monitoring
         futility_z: finite(&running.futility),
         futility_effect: running.sequence.futility_estimates(&running.futility),
         estimate_scale: endpoint.estimated_scale(),
+        noninferiority_margin: endpoint.is_noninferiority().then_some(endpoint.null),
+        planned_look: course.planned_as.iter().map(|k| k.map(|k| k + 1)).collect(),
         observed: running.observations(),
         decision,
         conditional_power: outlook.as_ref().map(|outlook| outlook.0),
         predictive_power: outlook.map(|outlook| outlook.1),
         next_look: if open { forecast::next_look(trial, plan, &course, observed)? } else { None },
         inference,
-        warnings: course.warnings.iter().cloned().chain(running.warnings()).collect(),
+        warnings: course.warnings.iter().cloned().chain(running.warnings(observed)).collect(),
     })
 }

@@ -17,11 +17,13 @@ impl Running<'_> {
     ) -> Result<Option<(ConditionalPower, PredictivePower)>, Problem> {
         let law = &self.sequence.law;
         let Some(z) = self.z[self.now].filter(|_| law.parts.is_empty()) else { return Ok(None) };
-        let given =
-            |mean: &[f64]| conditional_power(&law.information, mean, &self.efficacy, self.now, z);
+        let binding = self.binding();
+        let given = |mean: &[f64]| {
+            conditional_power(&law.information, mean, [&binding, &self.efficacy], self.now, z)
+        };
         let conditional = ConditionalPower {
             as_planned: given(&law.mean),
-            on_trend: law.power_on_trend(&self.efficacy, self.now, z),
+            on_trend: given(&law.mean_for(z / law.information[self.now].sqrt())),
             under_null: given(&law.mean_for(0.0)),
         };
 

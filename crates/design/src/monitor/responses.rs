@@ -52,8 +52,10 @@ pub(super) fn monitor(design: &SingleArm, observed: &Observed) -> Result<Monitor
     let decision = match (is_final, failed_first) {
         (true, _) if x >= stages.min_responses => Decision::Reject,
         (true, _) => Decision::NotRejected,
-        (false, true) => Decision::StopForFutility,
-        (false, false) => Decision::Continue,
+        (false, _) if failed_first || remaining(stages, n, x, 1.0) == 0.0 => {
+            Decision::StopForFutility
+        }
+        (false, _) => Decision::Continue,
     };
     let going_on = decision == Decision::Continue;
     let later = |rate: f64| remaining(stages, n, x, rate);
@@ -86,7 +88,7 @@ pub(super) fn monitor(design: &SingleArm, observed: &Observed) -> Result<Monitor
             }
         }),
         inference: (!going_on).then(|| {
-            let first = stages.first.filter(|_| !failed_first);
+            let first = stages.first.filter(|stage| !failed_first && stage.patients < n);
             inference(Stages { first, patients: n, ..stages }, x, design)
         }),
         warnings,

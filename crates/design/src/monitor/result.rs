@@ -17,6 +17,8 @@ pub struct Monitoring {
     pub events: Vec<u64>,
     /// Patients with an outcome at each look; empty for a time to an event.
     pub patients_analysed: Vec<u64>,
+    /// The planned look, from 1, that each look stands for; `null` for an unplanned one.
+    pub planned_look: Vec<Option<usize>>,
     pub spending_time: Vec<f64>,
     /// The alpha spent by each look.
     pub alpha_spent: Vec<f64>,
@@ -32,6 +34,8 @@ pub struct Monitoring {
     pub futility_effect: Vec<Option<f64>>,
     /// What the estimates are; `null` for a weighted log-rank test or MaxCombo.
     pub estimate_scale: Option<Scale>,
+    /// The effect to be ruled out, in a test of non-inferiority. Every z and p is against it.
+    pub noninferiority_margin: Option<f64>,
     /// The results that were given.
     pub observed: Vec<Observation>,
     /// What the rules say; `null` if no result was given.
@@ -72,7 +76,7 @@ pub enum Decision {
     NotRejected,
 }
 
-/// The chance of a rejection at a later look, given the data so far and ignoring futility.
+/// The chance of a rejection at a later look, given the data so far. Only binding futility is obeyed.
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct ConditionalPower {
     /// If the design's assumptions hold from here on.
@@ -95,7 +99,7 @@ pub struct PredictivePower {
 /// When the next look is expected.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct NextLook {
-    /// The events, or patients with an outcome, that it waits for.
+    /// The events, or patients with an outcome, that it is expected to have.
     pub after: u64,
     /// Months since enrolment opened; `null` if the events are not expected ever to come.
     pub month: Option<f64>,

@@ -1,6 +1,6 @@
 //! What the rules say of the results so far, and what may be claimed after a stop.
 
-use super::{Decision, Inference, Observation, Running};
+use super::{Decision, Inference, Observation, Observed, Running};
 use crate::model::Endpoint;
 use crate::sequential::{Stopped, no_futility};
 
@@ -33,26 +33,36 @@ impl Running<'_> {
         self.given().map(observation).collect()
     }
 
-    /// The first look at which an efficacy bound, or its mirror, was crossed.
-    fn crossed(&self) -> Option<(usize, f64)> {
-        self.given().find(|&(k, z)| {
-            (if self.endpoint().two_sided { z.abs() } else { z }) >= self.efficacy[k]
+    /// The first look at which the trial had to end, with its z and the reason.
+    pub(super) fn ended_early(&self) -> Option<(usize, f64, Decision)> {
+        self.given().find_map(|(k, z)| match z {
+            _ if z >= self.efficacy[k] => Some((k, z, Decision::Reject)),
+            _ if self.endpoint().two_sided && -z >= self.efficacy[k] => {
+                Some((k, z, Decision::RejectForHarm))
+            }
+            _ if z <= self.binding()[k] => Some((k, z, Decision::StopForFutility)),
+            _ => None,
         })
+    }
+
+    /// The futility bounds that must be obeyed.
+    pub(super) fn binding(&self) -> Vec<f64> {
+        if self.plan.model.binding {
+            self.futility.clone()
+        } else {
+            no_futility(self.futility.len())
+        }
     }
 
     pub(super) fn verdict(&self) -> (Option<Decision>, Option<Inference>) {
         let Some(latest) = self.z[self.now] else { return (None, None) };
-        let own_futility = !self.plan.model.futility_on_log_rank();
-        let (decision, (look, z)) = match self.crossed() {
-            Some((k, z)) => {
-                (if z > 0.0 { Decision::Reject } else { Decision::RejectForHarm }, (k, z))
-            }
+        let futile = !self.plan.model.futility_on_log_rank() && latest <= self.futility[self.now];
+        let (look, z, decision) = match self.ended_early() {
+            Some(end) => end,
             None if self.now + 1 == self.efficacy.len() => {
-                (Decision::NotRejected, (self.now, latest))
+                (self.now, latest, Decision::NotRejected)
             }
-            None if own_futility && latest <= self.futility[self.now] => {
-                (Decision::StopForFutility, (self.now, latest))
-            }
+            None if futile => (self.now, latest, Decision::StopForFutility),
             None => return (Some(Decision::Continue), None),
         };
         (Some(decision), self.sequence.law.parts.is_empty().then(|| self.inference(look, z)))
@@ -60,10 +70,10 @@ impl Running<'_> {
 
     fn inference(&self, look: usize, z: f64) -> Inference {
         let two_sided = self.endpoint().two_sided;
-        let lower = match (self.plan.model.binding, two_sided) {
-            (true, _) => self.futility.clone(),
-            (_, true) => self.efficacy.iter().map(|bound| -bound).collect(),
-            _ => no_futility(self.efficacy.len()),
+        let lower = if two_sided {
+            self.efficacy.iter().map(|bound| -bound).collect()
+        } else {
+            self.binding()
         };
         let information = &self.sequence.law.information[..=look];
         let stopped = Stopped { information, lower: &lower, upper: &self.efficacy, z };
@@ -84,19 +94,27 @@ impl Running<'_> {
         }
     }
 
-    pub(super) fn warnings(&self) -> Vec<String> {
+    pub(super) fn warnings(&self, observed: &Observed) -> Vec<String> {
         let (mut said, model) = (Vec::new(), &self.plan.model);
-        if let Some((k, _)) = self.crossed().filter(|crossed| crossed.0 < self.now) {
-            said.push(format!("The bound was already crossed at look {}; the decision and the inference are those of that look.", k + 1));
+        if !observed.estimate.is_empty() {
+            said.push("z is approximated from the estimate and the design's variance. Near a bound, decide on the planned test's own z.".to_owned());
+        } else if self.endpoint().survival().is_none()
+            && observed.information.is_empty()
+            && !observed.z.is_empty()
+        {
+            said.push("Estimates and intervals use the variance that the design assumed. If the data show another, give --information.".to_owned());
+        }
+        if let Some((k, ..)) = self.ended_early().filter(|end| end.0 < self.now) {
+            said.push(format!("A bound that ends the trial was already crossed at look {}; the decision and the inference are those of that look.", k + 1));
         }
         if self.endpoint().alpha == 0.0 {
-            said.push(format!("{} has no alpha of its own. These bounds hold only once other endpoints have passed it {}.", self.endpoint().name, self.alpha));
+            said.push(format!("{} has no alpha of its own. These bounds hold only once other endpoints have passed it {}.", self.endpoint().name, crate::wording::short(self.alpha, 6)));
         }
         if model.futility_on_log_rank() && self.futility[self.now].is_finite() {
             said.push("The futility rule is on the plain log-rank z, not on this test's: compare that z with the futility bound yourself.".to_owned());
         }
-        if !self.sequence.law.parts.is_empty() && self.z[self.now].is_some() {
-            said.push("MaxCombo's largest z alone gives neither conditional power nor an adjusted p-value.".to_owned());
+        if !self.sequence.law.parts.is_empty() {
+            said.push("MaxCombo's bound is on its largest z, and the nominal p is that of one z, not MaxCombo's own. The largest z alone gives neither conditional power nor an adjusted p-value.".to_owned());
         }
         if self.endpoint().survival().is_some_and(|s| s.delay() > 0.0)
             && self.z[self.now].is_some()

@@ -138,6 +138,14 @@ pub fn hypotheses(trial: &Trial, model: &Model, looks: usize) -> Result<(), Prob
         ));
     }
     let has_futility = !matches!(&model.futility, Futility::Rules(rules) if rules.is_empty());
+    if model.binding && driver.two_sided {
+        let mend = "Write `alpha_one_sided`, or make futility non-binding.";
+        return Err(Problem::new(
+            "looks.binding",
+            "binding futility does not keep the level of a two-sided test",
+            mend,
+        ));
+    }
     if model.binding && !has_futility {
         return Err(Problem::new(
             "looks.binding",

@@ -99,15 +99,15 @@ pub fn crossing(information: &[f64], mean: &[f64], futility: &[f64], efficacy: &
     Running::start().run(0, information, mean, [futility, efficacy])
 }
 
-/// The chance of crossing a later efficacy bound, given `z` at look `look`, ignoring futility.
+/// The chance of crossing a later efficacy bound, given `z` at look `look`. The futility bounds
+/// come first in `bounds`.
 pub fn conditional_power(
     information: &[f64],
     mean: &[f64],
-    efficacy: &[f64],
+    bounds: [&[f64]; 2],
     look: usize,
     z: f64,
 ) -> f64 {
-    let futility = super::no_futility(information.len());
     let now = Running::from(information[look], z - mean[look]);
-    now.run(look + 1, information, mean, [&futility, efficacy]).power()
+    now.run(look + 1, information, mean, bounds).power()
 }

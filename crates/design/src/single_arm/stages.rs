@@ -38,7 +38,7 @@ impl Stages {
             Some(stage) => {
                 let [first, second] = [stage.patients, self.patients - stage.patients]
                     .map(|n| Binomial::new(n, rate));
-                passing(&first, stage, &second, responses).min(1.0)
+                passing(&first, stage, &second, responses).min(1.0).abs()
             }
         }
     }

@@ -1,14 +1,16 @@
 //! An error as a user sees it: the cause, the line at fault, and the mend.
 
 use equipoise_operations::Error;
-use miette::{GraphicalReportHandler, LabeledSpan, MietteDiagnostic, NamedSource, Report};
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report,
+};
 
 /// A longer line is no line of a trial file, and is not worth showing.
 const LONGEST_LINE: usize = 400;
 
 pub fn render(error: &Error) -> String {
     let Error::Input(fault) = error else { return format!("error: {error}") };
-    let diagnostic = MietteDiagnostic::new(format!("error: {fault}")).with_help(fault.mend());
+    let diagnostic = MietteDiagnostic::new(fault.to_string()).with_help(fault.mend());
     let excerpt = fault.excerpt().filter(|(_, text, _)| {
         !text.is_empty() && text.lines().all(|line| line.len() <= LONGEST_LINE)
     });
@@ -35,7 +37,9 @@ pub fn render(error: &Error) -> String {
         None => Report::new(diagnostic),
     };
     let mut text = String::new();
-    match GraphicalReportHandler::new()
+    let mut theme = GraphicalTheme::default();
+    theme.characters.error = "error:".to_owned();
+    match GraphicalReportHandler::new_themed(theme)
         .with_wrap_lines(false)
         .render_report(&mut text, report.as_ref())
     {

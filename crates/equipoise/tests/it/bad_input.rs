@@ -100,3 +100,13 @@ proptest! {
         prop_assert!(matches!(outcome, Ok(_) | Err(Error::Input(_))), "{:?}\n{}", outcome.err(), trial.0);
     }
 }
+
+/// mvtnorm gives these bounds a level of 0.0318.
+#[test]
+fn stated_bounds_must_keep_the_stated_alpha() {
+    let tables = "accrual = { patients = 500, rate = '25/month' }\nlooks = { events = [170, 255, 340], efficacy_z = [2.5, 2.2, 1.96] }";
+    let error = survival(tables, "control_median = '12 months'\nhazard_ratio = 0.7")
+        .try_call("design", json!({}))
+        .unwrap_err();
+    assert!(error.to_string().contains("level of 0.0318"), "{error}");
+}

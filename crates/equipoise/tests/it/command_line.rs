@@ -81,7 +81,7 @@ fn bad_input_exits_2_and_shows_the_line() {
         equipoise(&folder, "design trial.toml --json --out report").assert().code(2).stdout("");
     let message = String::from_utf8_lossy(&failure.get_output().stderr).into_owned();
     for part in [
-        "trial.toml, line 30",
+        "trial.toml, line 31",
         "endpoint.control_median",
         "control_median = 18",
         "Write \"18 months\"",

@@ -127,3 +127,52 @@ fn a_simon_trial_is_followed_through_both_stages() {
     near(&at(43, 13)["inference"]["one_sided_p"], 0.0495814, 1e-7);
     near(&at(42, 12)["conditional_power"]["as_planned"], 0.4, 1e-12);
 }
+
+#[test]
+fn an_extra_or_a_missed_look_leaves_the_rules_where_they_were_planned() {
+    let plan = trial("events = [200, 300, 400], futility = [{ look = 1, z = 0 }]");
+    let extra = plan.call("monitor", json!({ "events": [110, 203], "z": [-0.5, -0.5] }));
+    assert_eq!(
+        (&extra["planned_look"], &extra["futility_z"]),
+        (&json!([null, 1, 2, 3]), &json!([null, 0.0, null, null]))
+    );
+    assert_eq!(plan.call("monitor", json!({ "events": [110, 203, 305] }))["is_final"], false);
+    assert_eq!(
+        plan.call("monitor", json!({ "events": [110, 203], "looks": [1, 2] }))["planned_look"],
+        json!([1, 2, 3])
+    );
+
+    let late = plan.with("hazard_ratio", "first_look = 2\nhazard_ratio");
+    let missed = late.call("monitor", json!({ "events": [300] }));
+    near(&missed["efficacy_z"][0], number(&late.design()["endpoints"][0]["efficacy_z"][1]), 1e-8);
+    assert!(late.call("monitor", json!({ "events": [110, 203] }))["efficacy_z"][1].is_null());
+}
+
+/// PFS does not trigger the looks, so it may pass its planned total at the first. The bound is the
+/// worked example's.
+#[test]
+fn an_endpoint_that_overruns_can_keep_alpha_for_its_last_look() {
+    let result = template("nsclc").call(
+        "monitor",
+        json!({ "endpoint": "pfs", "events": [620], "z": [2.6], "spending_time": "minimum" }),
+    );
+    near(&result["efficacy_z"][0], 2.889, 0.005);
+    assert_eq!(result["decision"], "continue");
+    near(&result["next_look"]["month"], 35.8, 0.5);
+}
+
+#[test]
+fn a_binding_futility_bound_cannot_be_passed() {
+    let trial = trial(
+        "events = [200, 300, 400], futility = [{ look = 1, z = 0 }, { look = 2, z = 1.5 }], binding = true",
+    );
+    let result = trial.call("monitor", json!({ "events": [200, 300], "z": [-0.2, 3] }));
+    assert_eq!(
+        (&result["decision"], &result["inference"]["look"]),
+        (&json!("stop-for-futility"), &json!(1))
+    );
+    // Under the null, z at the second look is normal about 0.5 * sqrt(2/3) with variance 1/3.
+    let power = &trial.call("monitor", json!({ "events": [200], "z": [0.5] }))["conditional_power"]
+        ["under_null"];
+    assert!(number(power) < 0.3 * normal::tail((1.5 - 0.5 * (2.0f64 / 3.0).sqrt()) * 3f64.sqrt()));
+}

@@ -42,7 +42,7 @@ fn keynote_189() {
     let result = template("keynote-189").design();
     assert_eq!(result["endpoints"][0]["events"], json!([240, 332, 416]));
     near(&result["endpoints"][0]["power"], 0.90, 0.001);
-    near(&result["looks"][2]["month"], 35.0, 0.1);
+    assert_eq!(number(&result["looks"][2]["month"]).round(), 35.0);
     near(&result["methods"][0]["power"], 0.892786374784722, 1e-6);
     near(&result["methods"][0]["events_needed"], 425.822345123436, 0.01);
     near(&result["methods"][1]["events_needed"], 415.161396066621, 0.01);

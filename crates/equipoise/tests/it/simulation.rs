@@ -117,3 +117,25 @@ fn a_calendar_limit_holds_in_every_simulated_trial() {
     assert_eq!(result["simulation"]["looks"][1]["month"]["upper"], 30.0);
     assert!(number(&result["simulation"]["endpoints"][0]["mean_analysed"][1]) < 340.0);
 }
+
+#[test]
+fn switching_inflates_the_error_of_a_non_inferiority_trial() {
+    let endpoint = "control_median = '12 months'\nhazard_ratio = 1\nnoninferiority_margin = 1.3\nswitching = { rate = '40% by 12 months' }";
+    let result = assert_confirmed(&survival(&TABLES.replace("0.95", "1.3"), endpoint));
+    assert!(
+        number(&result["null_simulation"]["family_wise_error"]["estimate"]) > 0.05
+            && warns(&result, "hides inferiority")
+    );
+}
+
+#[test]
+fn a_restricted_mean_keeps_its_power_when_events_come_before_the_horizon() {
+    let trial = survival(
+        "accrual = { patients = 600, rate = '30/month' }\nlooks = { events = [300] }",
+        "control_median = '12 months'\nhazard_ratio = 0.65\ntest = 'rmst(24 months)'",
+    );
+    let result = trial.call("simulate", json!({ "trials": TRIALS, "vary": ["hazard_ratio=0.8"] }));
+    let weaker = &result["scenarios"][1]["endpoints"][0];
+    near(&weaker["power"], number(&weaker["simulated_power"]), 0.03);
+    assert!(warns(&trial.design(), "24-month horizon"));
+}

@@ -124,3 +124,13 @@ fn alpha_flows_through_a_graph() {
         0.0025,
     );
 }
+
+#[test]
+fn a_look_that_waits_still_has_the_events_for_its_power() {
+    let tables = "accrual = { patients = 500, rate = '25/month' }\nlooks = { calendar = [{ look = 1, not_before = '40 months' }] }";
+    let result = survival(tables, &format!("power = 0.9\n{HAZARDS}")).design();
+    assert_eq!(
+        (&result["looks"][0]["after_events"], &result["looks"][0]["month"]),
+        (&json!(331), &json!(40.0))
+    );
+}

@@ -56,6 +56,11 @@ pub struct Monitor {
     /// The one-sided alpha that the endpoint now holds, if others have passed it theirs.
     #[arg(long = "alpha-one-sided", value_name = "ALPHA")]
     alpha_one_sided: Option<f64>,
+    /// The planned look that each look so far stands for, or 0 for an unplanned one. By default they
+    /// are matched by their counts where those trigger the looks, and otherwise in turn.
+    #[arg(long, value_name = "LOOK", value_delimiter = ',')]
+    #[serde(default)]
+    looks: Vec<usize>,
     /// The latest look is the final one, although the plan has more.
     #[arg(long = "final", conflicts_with = "interim")]
     #[serde(default, rename = "final")]
@@ -108,6 +113,7 @@ impl Request for Monitor {
                 .unwrap_or_default(),
             alpha: self.alpha_one_sided,
             is_final: (self.is_final || self.interim).then_some(self.is_final),
+            looks: self.looks,
             months: self.months,
             dates: dates.map_err(|problem| problem.at("--dates"))?,
             enrolled: self.enrolled,

@@ -76,6 +76,10 @@ impl View<'_> {
             ));
         }
         let Some(month) = last.month else { return text.plain(".") };
+        if let Some(limit) = self.final_limit() {
+            let events = self.plan.timeline().counted_events(month);
+            return text.plain(format!(", but {limit} month {month:.0}. That limit is expected to set the date, with about {events:.0} events."));
+        }
         let date = last.date.as_ref().map_or(String::new(), |date| format!(", {date}"));
         let range = result.simulation.looks[self.looks() - 1]
             .month

@@ -68,6 +68,14 @@ impl View<'_> {
         self.result.looks.len()
     }
 
+    /// The calendar limit that is expected to time the final look in place of its events, if any.
+    fn final_limit(&self) -> Option<&'static str> {
+        let (cut, look) = self.plan.schedule.cuts.last().zip(self.result.looks.last())?;
+        let month = look.after_events.and(look.month)?;
+        let limits = [(cut.not_after, "no later than"), (cut.not_before, "at least until")];
+        limits.into_iter().find(|limit| limit.0 == month).map(|limit| limit.1)
+    }
+
     /// "1:1", or "2:1" with the experimental arm first.
     fn allocation(&self) -> String {
         let ratio = self.plan.model.ratio;

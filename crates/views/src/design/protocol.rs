@@ -57,7 +57,9 @@ impl View<'_> {
         let over = result
             .accrual_months
             .map_or(String::new(), |time| format!(" over about {}", months(time.round().max(1.0))));
-        let expected = last[0].month.filter(|_| last[0].after_events.is_some());
+        let expected = last[0]
+            .month
+            .filter(|_| last[0].after_events.is_some() && self.final_limit().is_none());
         let expected = expected.map_or(String::new(), |month| {
             format!(", expected about {} after enrolment opens", months(month.round().max(1.0)))
         });

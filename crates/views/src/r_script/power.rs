@@ -69,7 +69,7 @@ impl Endpoint<'_> {
             ),
             Measure::Continuous { difference, sd } => {
                 let own = vec![
-                    ("alternative", number(difference)),
+                    ("alternative", number(endpoint.sign * difference)),
                     ("stDev", number(sd)),
                     ("normalApproximation", "FALSE".to_owned()),
                 ];
@@ -90,8 +90,13 @@ impl Endpoint<'_> {
                 )
             }
         };
-        let shared =
-            [("thetaH0", number(endpoint.null)), ("allocationRatioPlanned", number(model.ratio))];
+        // rpact sizes a difference in means only where higher is better.
+        let turned =
+            if matches!(measure, Measure::Continuous { .. }) { endpoint.sign } else { 1.0 };
+        let shared = [
+            ("thetaH0", number(turned * endpoint.null + 0.0)),
+            ("allocationRatioPlanned", number(model.ratio)),
+        ];
         let size = call(function, &[&fixed[..], &own, &shared].concat());
         let peer = "size$nFixed * getDesignCharacteristics(design)$inflationFactor";
         format!(
