@@ -21,11 +21,11 @@ pub struct Prior {
 
 /// Weighted points of a beta distribution with this mean and standard deviation.
 pub fn beta_points(prior: MeanSd) -> Result<Vec<(f64, f64)>, Problem> {
-    let (mean, size) =
-        (prior.mean.0, prior.mean.0 * (1.0 - prior.mean.0) / prior.sd.0.powi(2) - 1.0);
+    let (mean, sd) = (prior.mean.value, prior.sd.value);
+    let size = mean * (1.0 - mean) / (sd * sd) - 1.0;
     let (a, b) = (mean * size, (1.0 - mean) * size);
-    if a.min(b) < 0.2 || size <= 0.0 {
-        let mend = "Give a mean between 0 and 1, and a smaller `sd`.";
+    if a.min(b) < 0.2 || size <= 0.0 || sd < 1e-6 {
+        let mend = "Give a mean between 0 and 1, and a smaller `sd` above zero.";
         return Err(Problem::new(
             "assurance.experimental_rate",
             "no usable beta distribution has this mean and sd",
@@ -98,7 +98,18 @@ impl Prior {
             &endpoint.outcome,
         ) {
             (Some(prior), ..) => ratio(prior),
-            (_, Some(prior), ..) => normal(prior.mean.0, prior.sd.0, |x| x),
+            (_, Some(prior), ..) => {
+                match [prior.mean, prior.sd].map(|amount| amount.in_own_units()) {
+                    [Ok(mean), Ok(sd)] if sd > 0.0 => normal(mean, sd, |x| x),
+                    _ => {
+                        return Err(Problem::new(
+                            "assurance.difference",
+                            "this is no normal prior on the difference",
+                            "Give a mean and a positive `sd` in the outcome's own units.",
+                        ));
+                    }
+                }
+            }
             (
                 ..,
                 Some(prior),

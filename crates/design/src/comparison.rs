@@ -44,19 +44,20 @@ impl Plan {
         solve::first_reaching(|factor| power(factor) - wanted, [0.01, 1.0, 100.0], 1e-8)
     }
 
-    /// The three methods side by side, for a proportional log-rank test.
-    pub(crate) fn methods(&self) -> Vec<MethodResult> {
+    /// The three methods side by side, for a proportional log-rank test. The events that each
+    /// needs are for the `exact` plan, as other software would give them.
+    pub(crate) fn methods(&self, exact: &Self) -> Vec<MethodResult> {
         let endpoint = &self.model.endpoints[self.model.driver];
         if !endpoint.survival().is_some_and(|s| s.test == Test::LogRank && s.is_proportional()) {
             return Vec::new();
         }
         let events =
-            self.timeline().analysed_by_look(self.model.driver).last().copied().unwrap_or(0.0);
+            exact.timeline().analysed_by_look(self.model.driver).last().copied().unwrap_or(0.0);
         let by = |method: Method| {
             let model = self.edited(|survival| survival.method = Some(method));
             let events_needed = endpoint
                 .wanted_power
-                .and_then(|wanted| self.scale_for(&model, wanted))
+                .and_then(|wanted| exact.scale_for(&model, wanted))
                 .map(|factor| factor * events);
             MethodResult {
                 method,

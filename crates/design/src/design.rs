@@ -81,6 +81,7 @@ pub fn design(
     let prior = trial.assurance.as_ref().map(|prior| Prior::read(prior, &plan)).transpose()?;
     let mut result = two_arm_result(trial, &brief, &plan, begin(plan.arm_sizes().iter().sum())?)?;
     result.unrounded = Some(exact.unrounded());
+    result.methods = plan.methods(&exact);
     result.assurance = prior.map(|prior| prior.assurance(&plan));
     result.warnings =
         Review { trial, intake: &brief.intake, plan: &plan, result: &result }.warnings();
@@ -118,7 +119,7 @@ fn two_arm_result(
         simulation,
         assurance: None,
         sensitivity: plan.sensitivity(),
-        methods: plan.methods(),
+        methods: Vec::new(),
         if_proportional: plan.if_proportional(),
         warnings: Vec::new(),
     })

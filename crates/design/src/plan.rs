@@ -126,12 +126,14 @@ impl Plan {
             plan.rules = planned.checked("test").map_err(|problem| problem.at("test"))?.rules;
         }
         if let Some(speed) = scenario.accrual_speed {
-            plan.schedule.enrolment = self.schedule.enrolment.at_speed(speed.0);
-            if plan.schedule.enrolment.end > Months::LONGEST {
+            plan.schedule.enrolment = self.schedule.enrolment.at_speed(speed.value);
+            if !(0.01..=10.0).contains(&speed.value)
+                || plan.schedule.enrolment.end > Months::LONGEST
+            {
                 return Err(Problem::new(
                     "accrual_speed",
-                    "enrolment would take over 100 years",
-                    "Write a share of the planned rates, such as \"75%\".",
+                    "this speed is out of range",
+                    "Write a share of the planned rates from 1% to 1000%, such as \"75%\".",
                 ));
             }
         }

@@ -4,8 +4,8 @@ use crate::model::{Measure, Outcome};
 use crate::plan::Plan;
 use crate::power::Precision;
 use crate::result::{Change, PowerCurve, Sensitivity};
-use crate::wording::{percent, short, significant};
-use equipoise_trial::{Loss, Months, Number, Positive, Probability, Rate, Scenario};
+use crate::wording::{months, percent, significant};
+use equipoise_trial::{Amount, Loss, Months, Number, Positive, Probability, Rate, Scenario};
 use rayon::prelude::*;
 
 impl Plan {
@@ -103,7 +103,7 @@ impl Plan {
                 if let Some(&Some(delay)) =
                     self.delays_to_try().get(if survival.delay() > 0.0 { 2 } else { 1 })
                 {
-                    add(format!("an effect delayed by {} months", short(delay, 1)), &|s| {
+                    add(format!("an effect delayed by {}", months(delay)), &|s| {
                         s.delay = Some(Months(delay))
                     });
                 }
@@ -111,7 +111,7 @@ impl Plan {
                 for median in
                     median.into_iter().flat_map(|m| [0.75 * m, 1.25 * m]).map(|m| significant(m, 3))
                 {
-                    add(format!("a control median of {median} months"), &|s| {
+                    add(format!("a control median of {}", months(median)), &|s| {
                         s.control_median = Some(Months(median))
                     });
                 }
@@ -151,7 +151,9 @@ impl Plan {
             }
         }
         if self.schedule.enrolment.timed {
-            add("enrolment 25% slower".to_owned(), &|s| s.accrual_speed = Some(Positive(0.75)));
+            add("enrolment 25% slower".to_owned(), &|s| {
+                s.accrual_speed = Some(Amount { value: 0.75, is_percentage: true })
+            });
         }
         let doubled = match self.model.dropout {
             Loss::Hazard(rate) => (rate.0 > 0.0).then_some(Loss::Hazard(Rate(2.0 * rate.0))),

@@ -1,7 +1,7 @@
 //! Solves for whatever the file leaves out: patients, events, duration or effect.
 
 use crate::limits;
-use crate::model::{Curves, Enrolment, Measure, Model, Outcome};
+use crate::model::{Curves, Enrolment, Futility, Measure, Model, Outcome};
 use crate::plan::{Plan, Unknown};
 use crate::power::Precision;
 use crate::read::{Brief, Pace, Spacing};
@@ -249,8 +249,10 @@ impl<'a> Sizer<'a> {
             not_after,
         };
         let mut cuts: Vec<Cut> = timing.values.iter().zip(&timing.calendar).map(cut).collect();
-        if let Some((last, end)) =
-            cuts.last_mut().zip(self.end(&enrolment)).filter(|_| !self.by_events())
+        if let Some((last, end)) = cuts
+            .last_mut()
+            .zip(self.end(&enrolment))
+            .filter(|(last, _)| matches!(last.trigger, Trigger::Patients(_)))
         {
             last.not_before = last.not_before.max(end);
         }
@@ -299,6 +301,7 @@ impl<'a> Sizer<'a> {
                 "State one of them: `power` and the effect in [[endpoint]], `patients` in [accrual], `events` in [looks].",
             ));
         }
+        let guarded = matches!(&self.model.futility, Futility::Rules(rules) if !rules.is_empty());
         let mut best = (f64::NEG_INFINITY, driver, 0.0);
         let gap = |size: f64| {
             let margin = self.margin(&family(size));
@@ -311,7 +314,7 @@ impl<'a> Sizer<'a> {
             Problem::new(
                 format!("endpoint[{}].power", best.1),
                 format!("this power can never be reached: whatever the {what}, `{endpoint}` gets to about {power}"),
-                "Enrol more patients, follow them for longer, assume a larger effect, or ask for less power.",
+                format!("{} {}, assume a larger effect, or ask for less power.", if guarded { "Make the futility look later or its rule less strict, or plan" } else { "Plan" }, if what == "number of patients" { "faster enrolment or longer follow-up" } else { "more patients" }),
             )
         })
     }

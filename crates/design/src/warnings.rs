@@ -1,11 +1,12 @@
 //! What a senior statistician would say of a design, the gravest first.
 
 use crate::model::{Endpoint, Measure, Outcome};
-use crate::plan::Plan;
+use crate::plan::{Plan, Unknown};
 use crate::power::Precision;
 use crate::read::Intake;
 use crate::result::{DesignResult, EndpointResult};
 use crate::wording::{percent, short};
+use equipoise_numerics::monte_carlo::standard_error;
 use equipoise_trial::{Method, Months, Test, Trial};
 
 /// A finished design, under review.
@@ -39,15 +40,16 @@ impl Review<'_> {
     }
 
     fn confirmatory(&self) -> bool {
-        self.trial
-            .phase
-            .as_ref()
-            .is_some_and(|phase| phase.contains('3') || phase.to_uppercase().contains("III"))
+        self.trial.phase.as_ref().is_some_and(|phase| phase.is_confirmatory())
     }
 
     fn error_rate(&self, said: &mut Vec<String>) {
         let (model, level) = (&self.plan.model, self.plan.model.total_alpha());
-        let inflated = |error: &crate::simulation::Share| error.estimate > level + 3.0 * error.se;
+        let inflated = |error: &crate::simulation::Share| {
+            error.estimate
+                > level
+                    + 3.0 * error.se.max(standard_error(level, self.result.null_simulation.trials))
+        };
         if let Some(error) = self.result.null_simulation.family_wise_error.filter(inflated) {
             let diluted = |e: &Endpoint| {
                 e.is_noninferiority() && e.survival().is_some_and(|s| s.switching.is_some())
@@ -79,6 +81,7 @@ impl Review<'_> {
             result.recycled.last().unwrap_or(&result.own)
         };
         match endpoint.wanted_power {
+_ if endpoint.is_null() => said.push(format!("The assumed effect on {name} is no better than its null hypothesis. Is it the right way round? Ratios and differences are experimental against control, and `better` says which way is good.")),
             Some(wanted) if at.power < wanted - 0.002 => {
                 said.push(format!(
                     "{name} has {} power at the stated size, short of the {} asked for.",
@@ -93,7 +96,8 @@ impl Review<'_> {
             _ => {}
         }
         let gap = (result.simulated_power - result.own.power).abs();
-        if gap > 0.01 + 2.0 * result.simulated_power_se {
+        let chance = standard_error(result.own.power, self.result.simulation.trials);
+        if gap > 0.01 + 3.0 * chance && self.result.simulation.trials >= 1000 {
             let mend = match result.method {
                 Some(Method::Schoenfeld | Method::LachinFoulkes) => {
                     "trust the simulation, and try method = \"lakatos\""
@@ -167,11 +171,12 @@ impl Review<'_> {
             if late {
                 said.push(format!("The test of {name} gives early events almost no weight, so it can reject when survival is never better. The modestly weighted test cannot."));
             }
-            if survival
-                .strata
-                .iter()
-                .flat_map(|s| s.ratio.pieces())
-                .any(|piece| endpoint.benefit(piece.value) < 0.0 && piece.value != 1.0)
+            if !endpoint.is_null()
+                && survival
+                    .strata
+                    .iter()
+                    .flat_map(|s| s.ratio.pieces())
+                    .any(|piece| endpoint.benefit(piece.value) < 0.0 && piece.value != 1.0)
             {
                 said.push(format!("For {name} the experimental arm is worse at some time or in some stratum, so one hazard ratio will not describe the result. Plan a summary such as RMST too."));
             }
@@ -289,6 +294,9 @@ impl Review<'_> {
                 short(ramp_end, 1),
                 short(end, 1)
             ));
+        }
+        if self.result.patients > 50_000 && self.plan.solved.contains(&Unknown::Patients) {
+            said.push(format!("The design needs {} patients, more than almost any trial has had. Check the units, and the size of the effect.", self.result.patients));
         }
         if self.trial.accrual.dropout.is_none() {
             said.push("No dropout is assumed. Every trial loses some patients; state `dropout`, even if it is 0.".to_owned());

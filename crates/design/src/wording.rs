@@ -1,4 +1,4 @@
-//! Numbers as they appear in warnings and errors.
+//! Numbers as they appear in warnings, errors and reports.
 
 /// A share as a percentage.
 pub fn percent(share: f64, digits: usize) -> String {
@@ -17,4 +17,12 @@ pub fn significant(value: f64, digits: i32) -> f64 {
     }
     let decimals = digits - 1 - value.abs().log10().floor() as i32;
     short(value, if digits > 1 && value.abs() < 2.0 { decimals.max(2) } else { decimals })
+}
+
+/// A length of time.
+pub fn months(time: f64) -> String {
+    match significant(time, 3) {
+        1.0 => "1 month".to_owned(),
+        time => format!("{} months", short(time, if time < 1.0 { 2 } else { 1 })),
+    }
 }

@@ -44,8 +44,14 @@ impl Problem {
         match (quoted.split_first(), message.rsplit_once('\n'), message.rsplit_once(", expected "))
         {
             (Some((name, known)), ..) if starts("unknown field") => {
-                Self::unknown("key", name, known)
+                let problem = Self::unknown("key", name, known);
+                let elsewhere = ELSEWHERE.iter().find(|(names, _)| names.contains(name));
+                Self { mend: elsewhere.map_or(problem.mend, |hint| hint.1.to_owned()), ..problem }
             }
+            _ if starts("invalid type: map, expected a string") => Self::value(
+                "a table is not wanted here",
+                "Write text in double quotes, or give the heading single brackets, as in [looks].",
+            ),
             (Some((name, known)), ..) if starts("unknown variant") => {
                 Self::unknown("value", name, known)
             }
@@ -60,6 +66,16 @@ impl Problem {
         }
     }
 }
+
+/// Keys that people reach for, and where the file keeps the same thing.
+const ELSEWHERE: [(&[&str], &str); 6] = [
+    (&["events", "deaths"], "Write it in [looks], as in events = 420."),
+    (&["patients", "n", "sample_size"], "Write it in [accrual], as in patients = 500."),
+    (&["dropout"], "Write it in [accrual], as in dropout = \"5% by 12 months\"."),
+    (&["beta"], "Write the power in [[endpoint]], as in power = 0.9."),
+    (&["hr"], "Did you mean `hazard_ratio`?"),
+    (&["ratio", "allocation_ratio"], "Write it in the larger [[arm]], as in allocation = 2."),
+];
 
 fn in_plain_words(expected: &str) -> &str {
     match expected {

@@ -37,7 +37,21 @@ impl Source {
             let mend = "Write `key = value`, once for each key. Text and quantities go in straight \
                         double quotes, as in control_median = \"18 months\"; numbers take a \
                         decimal point.";
-            let cause = format!("this is not valid TOML: {}", error.message());
+            let line = self
+                .text
+                .get(error.span().map_or(0, |span| span.start)..)
+                .and_then(|rest| rest.lines().next());
+            let odd = line.and_then(|line| {
+                line.chars().find(|c| matches!(c, '\u{a0}' | '“' | '”' | '‘' | '’'))
+            });
+            let odd = odd.map_or("", |c| {
+                if c == '\u{a0}' {
+                    "; the line has a no-break space"
+                } else {
+                    "; the line has curly quotes"
+                }
+            });
+            let cause = format!("this is not valid TOML: {}{odd}", error.message());
             self.point(Problem::value(cause, mend), error.span().unwrap_or(0..0))
         })?;
         serde_path_to_error::deserialize(document).map_err(|error| {

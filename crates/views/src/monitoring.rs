@@ -127,9 +127,15 @@ fn forecast(result: &Monitoring, next: &NextLook) -> String {
             when(&next.latest_date, next.latest_month).unwrap_or("never".to_owned())
         )
     });
-    let basis = match next.hazard_factor {
-        Some(factor) => format!(" The events so far fit a hazard {factor:.2} times that planned."),
-        None => " This follows the plan's pace; the driving endpoint's events, with the time of their cut, give a forecast.".to_owned(),
+    let fitted = [("a hazard", next.hazard_factor), ("enrolment", next.accrual_factor)];
+    let fitted =
+        words::series(fitted.into_iter().filter_map(|(what, factor)| {
+            Some(format!("{what} {:.2} times that planned", factor?))
+        }));
+    let basis = if fitted.is_empty() {
+        " This follows the plan's pace.".to_owned()
+    } else {
+        format!(" The data so far fit {fitted}.")
     };
     format!(
         "The next look, at {} {unit}, is expected around {middle}{range}.{basis}",

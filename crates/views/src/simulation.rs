@@ -23,8 +23,8 @@ pub fn simulation(trial: &Trial, result: &Simulation, seed: u64) -> Document {
     ));
     for (i, endpoint) in result.endpoints.iter().enumerate() {
         text = text
-            .plain(format!("{} {} has ", if i == 0 { "" } else { ";" }, endpoint.name))
-            .strong(format!("{} power", percent(endpoint.simulated_power, 1)));
+            .plain(format!("{} the power for {} is ", if i == 0 { "" } else { ";" }, endpoint.name))
+            .strong(percent(endpoint.simulated_power, 1));
     }
     document.heading("Power");
     document.paragraph(text.plain(". SE is the Monte Carlo standard error, in points."));

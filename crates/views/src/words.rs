@@ -2,7 +2,7 @@
 
 use equipoise_design::model::Scale;
 use equipoise_design::simulation::Share;
-pub use equipoise_design::wording::{percent, short, significant};
+pub use equipoise_design::wording::{months, percent, short, significant};
 use equipoise_report::Document;
 use equipoise_trial::{Method, Trial};
 use itertools::Itertools;
@@ -30,7 +30,7 @@ pub fn full_column<T>(
 
 /// A report under the trial's title.
 pub fn document(trial: &Trial, kind: &str) -> Document {
-    let phase = trial.phase.as_ref().map(|phase| format!("Phase {phase}"));
+    let phase = trial.phase.as_ref().map(|phase| format!("Phase {}", phase.0));
     let subtitle =
         [Some(kind.to_owned()), phase, trial.condition.clone()].into_iter().flatten().join("  ·  ");
     Document::new(trial.title.as_deref().unwrap_or("Clinical trial"), subtitle)
@@ -57,14 +57,6 @@ pub fn series(items: impl IntoIterator<Item = impl ToString>) -> String {
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-/// A length of time.
-pub fn months(time: f64) -> String {
-    match significant(time, 3) {
-        1.0 => "1 month".to_owned(),
-        time => format!("{} months", short(time, 1)),
-    }
 }
 
 /// A stated share, with only the digits that it needs.

@@ -72,9 +72,14 @@ impl FollowUp<'_> {
 
     /// A group's expected events in each arm.
     pub fn events(&self, group: &Mixture<'_>) -> [f64; 2] {
-        self.nodes(group, 0.0).into_iter().fold([0.0; 2], |total, (t, dt)| {
-            let sizes = self.arm_sizes(group, t);
-            [0, 1].map(|arm| total[arm] + sizes[arm] * group.density(arm, t) * dt)
-        })
+        // Stratum by stratum, so that none is evaluated at the others' knots.
+        let mut total = [0.0; 2];
+        for stratum in group.0.iter().map(|&part| Mixture(vec![part])) {
+            for (t, dt) in self.nodes(&stratum, 0.0) {
+                let sizes = self.arm_sizes(&stratum, t);
+                total = [0, 1].map(|arm| total[arm] + sizes[arm] * stratum.density(arm, t) * dt);
+            }
+        }
+        total
     }
 }

@@ -123,7 +123,7 @@ impl Mixture<'_> {
 
     /// The density of the event time.
     pub fn density(&self, arm: usize, t: f64) -> f64 {
-        self.mean(arm, |hazard| hazard.at(t) * hazard.survival(t))
+        self.mean(arm, |hazard| hazard.density(t))
     }
 
     /// The area under the survival curve up to `horizon`.

@@ -104,6 +104,12 @@ impl Piecewise {
         (-self.integral(t)).exp()
     }
 
+    /// Read as a hazard: the density of the event time.
+    pub fn density(&self, t: f64) -> f64 {
+        let piece = self.piece(t);
+        piece.value * (-piece.before - piece.value * (t - piece.start)).exp()
+    }
+
     /// Read as a hazard: the area under the survival curve up to `horizon`.
     pub fn restricted_mean(&self, horizon: f64) -> f64 {
         let ends = self.knots().skip(1).chain([f64::INFINITY]);

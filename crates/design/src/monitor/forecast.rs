@@ -5,7 +5,7 @@
 
 use super::looks::Course;
 use super::{NextLook, Observed};
-use crate::model::{Curves, Enrolment, Piecewise};
+use crate::model::{Curves, Enrolment, Outcome, Piecewise};
 use crate::plan::Plan;
 use crate::schedule::Trigger;
 use equipoise_numerics::{normal, solve};
@@ -40,22 +40,28 @@ pub(super) fn next_look(
         let (factor, spread) = by_events(&fitted, e, now, seen, target)?;
         (months, hazard_factor) = (spread, Some(factor));
     } else {
+        if let (Outcome::Measured { after, .. }, Some(now), None) =
+            (&plan.model.endpoints[e].outcome, now, observed.enrolled)
+        {
+            // Those with an outcome now had entered by one assessment earlier.
+            let entered = seen / plan.model.retained(*after);
+            fitted.schedule.enrolment =
+                refit(&plan.schedule.enrolment, entered, seen, Some(now - after))
+                    .map_err(|p| p.at("--months"))?;
+        }
         let timeline = fitted.timeline();
-        // With the time of the cut known, only what is still to come is taken from the model.
-        let offset = now.map_or(0.0, |now| seen - timeline.analysed(e, now));
-        let most = timeline.analysed(e, Months::LONGEST);
-        let wanted = if plan.model.endpoints[e].survival().is_none() {
-            (target - offset).min(most)
-        } else {
-            target
-        };
-        months[1] = Some(timeline.time_of(wanted, |t| timeline.analysed(e, t) * (1.0 + 1e-12)));
+        months[1] = Some(match cut.trigger {
+            Trigger::Patients(_) => timeline.times[look],
+            _ => timeline.time_of(target, |t| timeline.analysed(e, t)),
+        });
     }
     let bounded = |month: f64| {
         Some(month.max(cut.not_before).min(cut.not_after).max(now.unwrap_or(0.0)))
             .filter(|&month| month < Months::LONGEST)
     };
     let [earliest_month, month, latest_month] = months.map(|month| month.and_then(bounded));
+    let speed =
+        fitted.schedule.enrolment.rate.last().value / plan.schedule.enrolment.rate.last().value;
     let date = |month: Option<f64>| Some(trial.accrual.start?.after(Months(month?)).to_string());
     Ok(Some(NextLook {
         after: target as u64,
@@ -66,6 +72,7 @@ pub(super) fn next_look(
         earliest_date: date(earliest_month),
         latest_date: date(latest_month),
         hazard_factor,
+        accrual_factor: (speed != 1.0).then_some(speed),
     }))
 }
 
@@ -76,8 +83,16 @@ fn refit(
     seen: f64,
     now: Option<f64>,
 ) -> Result<Enrolment, Problem> {
-    let Some(now) = now.filter(|&now| enrolled >= seen && planned.rate.integral(now) > 0.0) else {
-        let mend = "Give the time of the cut too (--months or --dates), and no fewer patients than were analysed.";
+    if enrolled < seen {
+        return Err(Problem::new(
+            "--enrolled",
+            format!("{enrolled} patients cannot give a count of {seen}"),
+            "Check both numbers.",
+        ));
+    }
+    let Some(now) = now.filter(|&now| planned.rate.integral(now) > 0.0) else {
+        let mend =
+            "Give the time of the cut (--months or --dates), late enough for these patients.";
         return Err(Problem::new("--enrolled", "the enrolment cannot be placed in time", mend));
     };
     if enrolled >= planned.patients {

@@ -4,6 +4,7 @@ use super::matching::{counts_trigger, matched};
 use super::{Observed, SpendingTime};
 use crate::law::Law;
 use crate::limits;
+use crate::model::Scale;
 use crate::plan::Plan;
 use crate::read::{at_most, in_order};
 use crate::rules::Sequence;
@@ -35,7 +36,7 @@ fn latest_or_all(flag: &str, given: usize, looks: usize) -> Result<(), Problem> 
     }
     Err(Problem::new(
         flag,
-        format!("there are {given} values for {looks} looks"),
+        format!("the values ({given}) do not match the looks so far ({looks})"),
         "Give one for each look so far, or one for the latest.",
     ))
 }
@@ -44,7 +45,7 @@ fn for_all(flag: &str, values: &[f64], looks: usize) -> Result<(), Problem> {
     if values.len() != looks {
         return Err(Problem::new(
             flag,
-            format!("there are {} values for {looks} looks", values.len()),
+            format!("the values ({}) do not match the looks so far ({looks})", values.len()),
             "Give one for each look so far.",
         ));
     }
@@ -128,6 +129,24 @@ impl Course {
         }
         if !is_final && latest >= most && observed.spending_time == SpendingTime::Information {
             warnings.push(format!("This interim look already has the {most} planned for the last, so it spends all the alpha. If the protocol keeps some for later, give --spending-time minimum."));
+        }
+        if latest
+            > observed.enrolled.map_or(plan.schedule.enrolment.patients, |enrolled| enrolled as f64)
+        {
+            warnings.push(format!(
+                "{latest} is more than the {} patients of the design. Check the count.",
+                plan.schedule.enrolment.patients
+            ));
+        }
+        if let Some(k) = counts[..seen - 1]
+            .iter()
+            .position(|&count| count >= most)
+            .filter(|_| observed.spending_time == SpendingTime::Information)
+        {
+            warnings.push(format!("Look {} had all of the {most} planned and spent all the alpha, so no later look can reject.", k + 1));
+        }
+        if endpoint.survival().is_none() && most < plan.schedule.enrolment.patients && !is_final {
+            warnings.push(format!("Counts here are of patients with an outcome: after dropout, the design expects {most} at the last look."));
         }
         if is_final && latest < 0.9 * most {
             warnings.push(format!(
@@ -237,19 +256,28 @@ impl Course {
         observed: &Observed,
     ) -> Result<Vec<Option<f64>>, Problem> {
         let endpoint = &sequence.timeline.model.endpoints[self.endpoint];
-        let (flag, given) = if observed.z.is_empty() {
-            ("--estimate", &observed.estimate)
-        } else {
-            ("--z", &observed.z)
-        };
-        if !observed.estimate.is_empty()
-            && (!observed.z.is_empty()
-                || endpoint.estimated_scale() != Some(endpoint.outcome.scale()))
+        let lists = [
+            ("--z", &observed.z),
+            ("--estimate", &observed.estimate),
+            ("--hazard-ratio", &observed.hazard_ratio),
+        ];
+        let mut lists = lists.into_iter().filter(|list| !list.1.is_empty());
+        let (flag, given) = lists.next().unwrap_or(("--z", &observed.z));
+        if let Some((other, _)) = lists.next() {
+            return Err(Problem::new(
+                other,
+                format!("{flag} and {other} are both given"),
+                "Give one of them.",
+            ));
+        }
+        let scale = endpoint.outcome.scale();
+        if (flag != "--z" && endpoint.estimated_scale() != Some(scale))
+            || (flag == "--hazard-ratio" && scale != Scale::HazardRatio)
         {
             return Err(Problem::new(
-                "--estimate",
-                "an estimate cannot stand for the test statistic here",
-                "Give --z alone.",
+                flag,
+                format!("this does not give the test statistic of `{}`", endpoint.name),
+                "Give --z.",
             ));
         }
         latest_or_all(flag, given.len(), self.observed)?;
@@ -261,11 +289,13 @@ impl Course {
             } else {
                 value
             };
-            if !(-35.0..=35.0).contains(&statistic) {
+            if !(-35.0..=35.0).contains(&statistic)
+                || (flag != "--z" && scale == Scale::RiskDifference && value.abs() > 1.0)
+            {
                 return Err(Problem::new(
                     flag,
                     format!("{value} is not a plausible result"),
-                    "Give a z within 35 of zero, or a ratio above zero.",
+                    "Give a z within 35 of zero, a ratio above zero, or a difference in rates such as 0.12.",
                 ));
             }
             z.push(Some(statistic));

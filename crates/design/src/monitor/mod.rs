@@ -18,7 +18,7 @@ use equipoise_trial::{Date, Problem, Trial};
 use std::str::FromStr;
 
 /// What has been seen so far. Lists have one entry a look, or one for the latest look alone.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Observed {
     pub endpoint: Option<String>,
     pub events: Vec<u64>,
@@ -27,6 +27,8 @@ pub struct Observed {
     pub z: Vec<f64>,
     /// In place of `z`: the estimate, such as a hazard ratio.
     pub estimate: Vec<f64>,
+    /// The same, for a hazard ratio only.
+    pub hazard_ratio: Vec<f64>,
     /// Responses so far, in a single-arm trial.
     pub responses: Option<u64>,
     /// Each look's information as a share of that planned for the last, in place of the model's.

@@ -10,17 +10,20 @@ use equipoise_numerics::{quadrature::FINE, solve};
 use equipoise_trial::Problem;
 
 pub(super) fn monitor(design: &SingleArm, observed: &Observed) -> Result<Monitoring, Problem> {
+    let endpoint = observed.endpoint.clone().filter(|name| name.eq_ignore_ascii_case(&design.name));
+    let (patients, responses, is_final) =
+        (observed.patients.clone(), observed.responses, observed.is_final);
+    let expected = Observed { endpoint, patients, responses, is_final, ..Observed::default() };
     let (n, x) = match (observed.patients.last(), observed.responses) {
         (Some(&n), Some(x))
             if x <= n
                 && (1..=crate::limits::SINGLE_ARM_PATIENTS as u64).contains(&n)
-                && observed.z.is_empty()
-                && observed.estimate.is_empty() =>
+                && *observed == expected =>
         {
             (n as usize, x as usize)
         }
         _ => {
-            let mend = "Give the evaluable patients and the responses among them, as in --patients 13 --responses 4.";
+            let mend = "Give the evaluable patients and the responses among them, as in --patients 13 --responses 4; of the other flags, only --final applies.";
             return Err(Problem::new(
                 "--responses",
                 "a single-arm trial is monitored by its responses",

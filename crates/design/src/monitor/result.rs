@@ -112,6 +112,8 @@ pub struct NextLook {
     pub latest_date: Option<String>,
     /// The hazard that fits the events so far, over the planned one.
     pub hazard_factor: Option<f64>,
+    /// The pace of enrolment so far over that planned, where it is known to differ.
+    pub accrual_factor: Option<f64>,
 }
 
 /// Inference by the stagewise ordering, in which an earlier stop is the more extreme.

@@ -96,7 +96,7 @@ impl Running<'_> {
 
     pub(super) fn warnings(&self, observed: &Observed) -> Vec<String> {
         let (mut said, model) = (Vec::new(), &self.plan.model);
-        if !observed.estimate.is_empty() {
+        if observed.z.is_empty() && self.z[self.now].is_some() {
             said.push("z is approximated from the estimate and the design's variance. Near a bound, decide on the planned test's own z.".to_owned());
         } else if self.endpoint().survival().is_none()
             && observed.information.is_empty()
@@ -119,6 +119,7 @@ impl Running<'_> {
         if self.endpoint().survival().is_some_and(|s| s.delay() > 0.0)
             && self.z[self.now].is_some()
             && self.now + 1 < self.efficacy.len()
+            && self.ended_early().is_none()
         {
             said.push("The design expects a delayed effect, so the trend so far understates it. Do not stop on the conditional power on trend alone.".to_owned());
         }

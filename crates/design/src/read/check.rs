@@ -17,7 +17,7 @@ pub fn check_model(model: &Model) -> Result<(), Problem> {
                 "Write it like \"3% by 12 months\".",
             ),
             (Loss::Hazard(rate), Some(0.0)) if rate.0 > 0.0 => (
-                "dropout grows with time, but an endpoint has no `assessed_at`",
+                "dropout grows with time, but an endpoint has no `assessed_at` above zero",
                 "Add it to the endpoint, or write a plain share, such as \"10%\".",
             ),
             _ if model.retained(after.unwrap_or(0.01)) < 0.01 => {
@@ -77,7 +77,7 @@ fn in_range(endpoint: &Endpoint) -> Result<(), Problem> {
                 (
                     "control_rate",
                     "the margin takes the rate outside 0 to 1",
-                    "Write the margin as a difference in rates, such as \"10%\".",
+                    "Keep the control rate further than the margin from 0 and 1.",
                 )
             }
             Measure::Count { overdispersion, .. } if !(0.0..=50.0).contains(&overdispersion) => (

@@ -25,7 +25,7 @@ pub fn read(trial: &Trial, index: usize, looks: usize) -> Result<(Endpoint, bool
         null: null(raw, &outcome, sign)?,
         outcome,
     };
-    let open = stated!(raw; hazard_ratio, experimental_cure_fraction, experimental_rate, difference, rate_ratio).next().is_none();
+    let open = stated!(raw; hazard_ratio, experimental_median, experimental_cure_fraction, experimental_rate, difference, rate_ratio).next().is_none();
     if open && raw.power.is_none() {
         let cause = format!("neither `{}` nor `power` is given", endpoint.outcome.effect_key());
         return Err(Problem::value(
@@ -38,7 +38,7 @@ pub fn read(trial: &Trial, index: usize, looks: usize) -> Result<(Endpoint, bool
 
 /// Refuses a key that belongs to another type of endpoint.
 pub fn only_its_own_keys(raw: &file::Endpoint) -> Result<(), Problem> {
-    let mut survival: Vec<_> = stated!(raw; control_median, control_survival, control_hazard, weibull_shape, cure_fraction, experimental_cure_fraction, hazard_ratio, delay, test, stratified, includes_events_of, switching, method).collect();
+    let mut survival: Vec<_> = stated!(raw; control_median, control_survival, control_hazard, weibull_shape, cure_fraction, experimental_cure_fraction, hazard_ratio, experimental_median, delay, test, stratified, includes_events_of, switching, method).collect();
     survival.extend(raw.strata.first().map(|_| "stratum"));
     let owners: [(&[Kind], &str, Vec<&str>); 6] = [
         (&[Kind::TimeToEvent], "a time-to-event endpoint", survival),
@@ -138,10 +138,20 @@ fn null(raw: &file::Endpoint, outcome: &Outcome, sign: f64) -> Result<f64, Probl
         return Ok(outcome.scale().no_effect());
     };
     let side = if raw.superiority_margin.is_some() { sign } else { -sign };
-    if !outcome.scale().is_ratio() {
-        return Ok(side * margin.0);
+    let margin = if raw.kind == Kind::Binary {
+        margin.value
+    } else {
+        margin.in_own_units().map_err(|p| p.at(key))?
+    };
+    let rate = raw.control_rate.map_or(0.5, |rate| rate.0 + side * margin);
+    if margin <= 0.0 || rate <= 0.0 || rate >= 1.0 {
+        let mend = "Write its size as a positive number; for rates, a difference such as \"10%\" that keeps the rate within 0 to 1.";
+        return Err(Problem::new(key, "the margin is out of range", mend));
     }
-    if side * margin.0.ln() <= 0.0 {
+    if !outcome.scale().is_ratio() {
+        return Ok(side * margin);
+    }
+    if side * margin.ln() <= 0.0 {
         let (place, example) = if side > 0.0 { ("above", 1.3) } else { ("below", 0.8) };
         let cause = format!("this margin is a ratio, and must lie {place} 1");
         return Err(Problem::new(
@@ -150,7 +160,7 @@ fn null(raw: &file::Endpoint, outcome: &Outcome, sign: f64) -> Result<f64, Probl
             format!("Write the ratio to rule out, such as {example}."),
         ));
     }
-    Ok(margin.0)
+    Ok(margin)
 }
 
 fn passes(trial: &Trial, index: usize) -> Result<Vec<f64>, Problem> {
@@ -190,15 +200,15 @@ fn tested_looks(
     if last > looks {
         return Err(Problem::new(
             "last_look",
-            format!("there is no look {last}"),
-            format!("Write a look from 1 to {looks}."),
+            format!("there is no look {last}; the trial has {looks}"),
+            "Remove this, name an earlier look, or add looks in [looks].",
         ));
     }
     if first > last {
         return Err(Problem::new(
             "first_look",
-            "the first look is after the last",
-            format!("Write a look from 1 to {last}."),
+            format!("the first look is after the last, which is look {last}"),
+            "Remove this, name an earlier look, or add looks in [looks].",
         ));
     }
     Ok(first - 1..=last - 1)

@@ -4,7 +4,7 @@ use super::{at_most, one_of, stratum_at, within};
 use crate::limits;
 use crate::model::{Endpoint, Futility, Scale, Threshold};
 use crate::sequential::LEAST_GROWTH;
-use equipoise_trial::{FutilityRule, Kind, Problem, Trial};
+use equipoise_trial::{Either, FutilityRule, Kind, Problem, Trial};
 use itertools::Itertools;
 use std::num::NonZeroU32;
 
@@ -43,12 +43,21 @@ impl Timing {
 
 pub fn timing(trial: &Trial, driver: usize) -> Result<Timing, Problem> {
     let raw = &trial.looks;
-    let name = one_of(stated!(raw; information, events, patients, times, dates))
-        .map_err(|p| within("looks", p))?;
+    let events = raw.events.as_ref().map(|events| match events {
+        Either::One(total) => vec![*total],
+        Either::Many(list) => list.clone(),
+    });
+    let divided =
+        raw.information.as_ref().filter(|_| events.as_ref().is_some_and(|list| list.len() == 1));
+    let keys = stated!(raw; information, events, patients, times, dates)
+        .skip(usize::from(divided.is_some()));
+    let name = one_of(keys).map_err(|p| within("looks", p))?;
     let key = format!("looks.{}", name.unwrap_or("information"));
     let counts = |list: &Vec<NonZeroU32>| list.iter().map(|n| f64::from(n.get())).collect_vec();
-    let (spacing, values) = if let Some(list) = &raw.events {
-        (Spacing::Events, counts(list))
+    let (spacing, values) = if let Some(list) = &events {
+        let shares = divided
+            .map(|shares| shares.iter().map(|share| (share.0 * counts(list)[0]).round()).collect());
+        (Spacing::Events, shares.unwrap_or(counts(list)))
     } else if let Some(list) = &raw.patients {
         (Spacing::Patients, counts(list))
     } else if let Some(list) = &raw.times {
@@ -67,10 +76,16 @@ pub fn timing(trial: &Trial, driver: usize) -> Result<Timing, Problem> {
     in_order(&key, &values)?;
     let by_events = trial.endpoints[driver].kind == Kind::TimeToEvent;
     let fault = match spacing {
-        Spacing::Fractions if values.last() != Some(&1.0) => Some((
-            "the last look is not at full information",
-            "End the list with 1.0, the final analysis.",
-        )),
+        _ if raw
+            .information
+            .as_ref()
+            .is_some_and(|shares| shares.last().map(|last| last.0) != Some(1.0)) =>
+        {
+            Some((
+                "the last look is not at full information",
+                "End the list with 1.0, the final analysis.",
+            ))
+        }
         Spacing::Events if !by_events => {
             Some(("the driving endpoint has no event times", "Use `patients` or `information`."))
         }
@@ -151,6 +166,13 @@ fn calendar(trial: &Trial, looks: usize) -> Result<Vec<(f64, f64)>, Problem> {
         let k = look_index(&key, limit.look, looks, &mut seen)?;
         limits[k] =
             (limit.not_before.map_or(0.0, |t| t.0), limit.not_after.map_or(f64::INFINITY, |t| t.0));
+        if stated!(limit; not_before, not_after).next().is_none() {
+            return Err(Problem::new(
+                key,
+                "this entry sets no limit",
+                "Add `not_before` or `not_after`.",
+            ));
+        }
         if limits[k].0 > limits[k].1 || limits[k].1 == 0.0 {
             return Err(Problem::new(
                 key,
@@ -189,7 +211,8 @@ fn threshold(rule: &FutilityRule, driver: &Endpoint) -> Result<Threshold, Proble
     let (key, effect) = match driver.outcome.scale() {
         Scale::HazardRatio => ("hazard_ratio", rule.hazard_ratio.map(|r| r.0)),
         Scale::RateRatio => ("rate_ratio", rule.rate_ratio.map(|r| r.0)),
-        _ => ("difference", rule.difference.map(|d| d.0)),
+        Scale::RiskDifference => ("difference", rule.difference.map(|d| d.value)),
+        _ => ("difference", rule.difference.map(|d| d.in_own_units()).transpose()?),
     };
     let power = rule.conditional_power.map(|p| p.0).filter(|&p| p > 0.0 && p < 1.0);
     (effect.map(Threshold::Effect))

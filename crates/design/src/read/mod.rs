@@ -153,11 +153,11 @@ pub fn within(table: &str, problem: Problem) -> Problem {
 }
 
 fn distinct<'a>(table: &str, names: impl Iterator<Item = &'a String>) -> Result<(), Problem> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = std::collections::HashSet::from([String::new()]);
     match names.enumerate().find(|(_, name)| !seen.insert(name.trim().to_lowercase())) {
         Some((i, name)) => Err(Problem::new(
             format!("{table}[{i}].name"),
-            format!("`{name}` is used twice"),
+            format!("the name `{name}` is empty or used twice"),
             "Give each its own name.",
         )),
         None => Ok(()),

@@ -2,6 +2,8 @@
 
 use super::{endpoint_at, missing, one_of, steps, stratum_at, within};
 use crate::model::{Course, Piecewise, Survival, SwitchMoment, Switching, weibull};
+use crate::wording::short;
+use equipoise_numerics::solve;
 use equipoise_trial::{
     self as file, ControlHazard, Either, HazardRatio, Kind, Loss, Method, Months, Problem, ShareAt,
     Test, Trial,
@@ -31,7 +33,7 @@ pub fn read(trial: &Trial, index: usize) -> Result<Survival, Problem> {
         raw.includes_events_of.as_ref().map(|name| included(trial, index, name)).transpose()?;
     let switched_within = includes
         .is_some_and(|e| trial.endpoints[e].switching.as_ref().is_some_and(|s| s.rate.is_some()));
-    let survival = Survival {
+    let mut survival = Survival {
         test: raw.test.clone().unwrap_or(Test::LogRank),
         stratified: raw.stratified.unwrap_or(true),
         method: raw.method.or(switched_within.then_some(Method::Lakatos)),
@@ -45,6 +47,11 @@ pub fn read(trial: &Trial, index: usize) -> Result<Survival, Problem> {
             .map(|s| switching(trial, index, s).map_err(|p| within("switching", p)))
             .transpose()?,
     };
+    if let Some(median) = raw.experimental_median {
+        one_of(stated!(raw; hazard_ratio, experimental_median))?;
+        let ratio = ratio_for_median(&survival, median.0).filter(|_| raw.strata.is_empty()).ok_or(Problem::new("experimental_median", "no single hazard ratio gives this median", "Give a median past any delay, for an endpoint whose strata are alike; or give `hazard_ratio`."))?;
+        survival.set_ratio(ratio, survival.delay());
+    }
     match raw.method {
         Some(Method::Exact | Method::SimonOptimal | Method::SimonMinimax) => Err(Problem::new(
             "method",
@@ -58,6 +65,17 @@ pub fn read(trial: &Trial, index: usize) -> Result<Survival, Problem> {
         )),
         _ => Ok(survival),
     }
+}
+
+/// The last hazard ratio at which the experimental arm has this median.
+fn ratio_for_median(survival: &Survival, median: f64) -> Option<f64> {
+    let excess = |log_ratio: f64| {
+        let mut tried = survival.clone();
+        tried.set_ratio(log_ratio.exp(), survival.delay());
+        tried.arms(0)[1].integral(median) - LN_2
+    };
+    // Rounded, so that equal medians give a ratio of exactly 1.
+    solve::root(excess, -6.9, 6.9, 1e-13).map(|log_ratio| short(log_ratio.exp(), 10))
 }
 
 fn courses(

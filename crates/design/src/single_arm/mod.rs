@@ -39,6 +39,13 @@ impl SingleArm {
         let here = |problem: Problem| read::within("endpoint[0]", problem);
         let refuse = |key: &str, cause: &str, mend: &str| here(Problem::new(key, cause, mend));
         let alpha = read::alpha(raw).map_err(here)?.0;
+        if alpha == 0.0 {
+            return Err(refuse(
+                "alpha_one_sided",
+                "the only endpoint has no alpha",
+                "Write a level such as 0.05.",
+            ));
+        }
         let wanted_power = read::wanted_power(raw, alpha).map_err(here)?;
         let null = raw
             .historical_rate
@@ -191,6 +198,7 @@ fn sole_endpoint(trial: &Trial) -> Result<&Endpoint, Problem> {
         ("looks.futility", trial.looks.futility.len()),
         ("looks.calendar", trial.looks.calendar.len()),
         ("stratum", trial.strata.len()),
+        ("arm[0].allocation", trial.arms.iter().filter_map(|arm| arm.allocation).count()),
     ];
     let mut unused = (endpoint.map(|key| format!("endpoint[0].{key}")))
         .chain(accrual.map(|key| format!("accrual.{key}")))

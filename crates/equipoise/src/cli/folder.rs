@@ -20,6 +20,13 @@ pub fn write(folder: &Path, files: &[File]) -> Result<String, Error> {
             "Name another folder, or move that file first.",
         ));
     }
+    if let Some(file) = folder.ancestors().find(|path| path.is_file()) {
+        return Err(Error::in_argument(
+            "--out",
+            format!("{} is a file", file.display()),
+            "Name a folder.",
+        ));
+    }
     std::fs::create_dir_all(folder).map_err(failed)?;
     let staged: Vec<_> =
         files.iter().map(|file| stage(folder, file)).collect::<Result<_, _>>().map_err(failed)?;

@@ -65,7 +65,7 @@ fn a_fault_in_a_request_names_its_key() {
         ("simulate", json!({ "vary": ["sd=2"] }), "no `sd` to vary"),
         ("monitor", json!({}), "--events"),
         ("monitor", json!({ "events": [300, 200] }), "out of order"),
-        ("monitor", json!({ "events": [300], "z": [1, 2] }), "2 values for 1 looks"),
+        ("monitor", json!({ "events": [300], "z": [1, 2] }), "do not match the looks"),
         ("monitor", json!({ "events": [300], "alpha_one_sided": 0.05 }), "at most"),
     ];
     for (operation, request, words) in requests {

@@ -92,7 +92,9 @@ fn bad_input_exits_2_and_shows_the_line() {
     for arguments in ["design missing.toml", "design trial.toml --threads 0", "desing"] {
         equipoise(&folder, arguments).assert().code(2);
     }
-    equipoise(&folder, "schema --out trial.toml/inside").assert().code(1);
+    equipoise(&folder, "schema --out trial.toml").assert().code(2);
+    std::fs::create_dir_all(folder.path().join("taken/trial.schema.json")).unwrap();
+    equipoise(&folder, "schema --out taken").assert().code(1);
 }
 
 #[test]

@@ -176,3 +176,28 @@ fn a_binding_futility_bound_cannot_be_passed() {
         ["under_null"];
     assert!(number(power) < 0.3 * normal::tail((1.5 - 0.5 * (2.0f64 / 3.0).sqrt()) * 3f64.sqrt()));
 }
+
+/// 250 outcomes by month 30 are 263 patients entered by month 27, after 5% dropout.
+#[test]
+fn a_binary_trial_that_is_behind_is_forecast_at_its_own_pace() {
+    let next = &template("binary").call("monitor", json!({ "patients": [250], "months": [30] }))["next_look"];
+    near(&next["month"], 3.0 + 27.0 * 502.0 / (250.0 / 0.95), 1e-6);
+}
+
+#[test]
+fn a_result_on_the_wrong_scale_is_refused() {
+    for request in [
+        json!({ "patients": [250], "estimate": [1.2] }),
+        json!({ "patients": [250], "hazard_ratio": [0.7] }),
+    ] {
+        assert!(template("binary").try_call("monitor", request).is_err());
+    }
+    assert!(
+        template("simon")
+            .try_call(
+                "monitor",
+                json!({ "patients": [43], "responses": 12, "alpha_one_sided": 0.1 })
+            )
+            .is_err()
+    );
+}

@@ -134,3 +134,20 @@ fn a_look_that_waits_still_has_the_events_for_its_power() {
         (&json!(331), &json!(40.0))
     );
 }
+
+#[test]
+fn other_ways_to_state_a_trial_give_the_same_design() {
+    let accrual = "accrual = { patients = 500, rate = '25/month' }";
+    let usual = survival(
+        &format!("{accrual}\nlooks = {{ events = [110, 220, 330] }}"),
+        "control_median = '14 months'\nhazard_ratio = 0.7",
+    );
+    let other = usual
+        .with(
+            "events = [110, 220, 330]",
+            "events = 330, information = ['1/3', '2/3', 1], spending = 'OBF'",
+        )
+        .with("hazard_ratio = 0.7", "experimental_median = '20 months'")
+        .with("25/month", "300 a year");
+    assert_eq!(other.design()["endpoints"], usual.design()["endpoints"]);
+}

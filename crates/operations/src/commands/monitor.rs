@@ -20,27 +20,26 @@ pub struct Monitor {
     #[arg(long, value_name = "NAME")]
     endpoint: Option<String>,
     /// The running total of events at each look so far, such as 235,340.
-    #[arg(long, value_name = "N", value_delimiter = ',', num_args = 1..)]
+    #[arg(long, value_name = "N", value_delimiter = ',', num_args = 1.., value_parser = count)]
     #[serde(default)]
     events: Vec<u64>,
     /// In place of events: the patients with an outcome at each look so far.
-    #[arg(long, value_name = "N", value_delimiter = ',', num_args = 1..)]
+    #[arg(long, value_name = "N", value_delimiter = ',', num_args = 1.., value_parser = count)]
     #[serde(default)]
     patients: Vec<u64>,
     /// The test's z at each look so far, or at the latest. Positive means benefit.
     #[arg(long, value_delimiter = ',', allow_hyphen_values = true)]
     #[serde(default)]
     z: Vec<f64>,
-    /// In place of z: the hazard ratio, rate ratio or difference, from which z is approximated.
-    #[arg(
-        long,
-        visible_alias = "hazard-ratio",
-        value_name = "X",
-        value_delimiter = ',',
-        allow_hyphen_values = true
-    )]
+    /// In place of z: the rate ratio, or the difference (experimental minus control), from which z is
+    /// approximated.
+    #[arg(long, value_name = "X", value_delimiter = ',', allow_hyphen_values = true)]
     #[serde(default)]
     estimate: Vec<f64>,
+    /// In place of z: the hazard ratio, from which the log-rank z is approximated.
+    #[arg(long, value_name = "HR", value_delimiter = ',')]
+    #[serde(default)]
+    hazard_ratio: Vec<f64>,
     /// In a single-arm trial: the responses so far.
     #[arg(long, value_name = "N")]
     responses: Option<u64>,
@@ -82,6 +81,12 @@ pub struct Monitor {
     enrolled: Option<u64>,
 }
 
+/// A count in a list with commas, where "1,050" must not pass for two looks.
+fn count(text: &str) -> Result<u64, &'static str> {
+    let whole = text.trim().parse().ok().filter(|_| !text.starts_with('0'));
+    whole.ok_or("write whole numbers above zero, with no thousands separator")
+}
+
 impl Request for Monitor {
     const NAME: &'static str = "monitor";
     const SUMMARY: &'static str =
@@ -106,6 +111,7 @@ impl Request for Monitor {
             patients: self.patients,
             z: self.z,
             estimate: self.estimate,
+            hazard_ratio: self.hazard_ratio,
             responses: self.responses,
             information: self.information,
             spending_time: spending_time

@@ -1,6 +1,8 @@
 //! The `[[endpoint]]` tables.
 
-use crate::{Either, Loss, Months, Number, Positive, Probability, Rate, ShareAt, Spending, Test};
+use crate::{
+    Amount, Either, Loss, Months, Number, Positive, Probability, Rate, ShareAt, Spending, Test,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, num::NonZeroU32};
@@ -30,9 +32,9 @@ pub struct Endpoint {
     /// Which way is good: "lower" by default for hazards and counts, "higher" for the rest.
     pub better: Option<Better>,
     /// How much worse is still acceptable: a ratio for hazards and counts, else a difference.
-    pub noninferiority_margin: Option<Positive>,
+    pub noninferiority_margin: Option<Amount>,
     /// How much better must be shown: a ratio for hazards and counts, else a difference.
-    pub superiority_margin: Option<Positive>,
+    pub superiority_margin: Option<Amount>,
     /// Where this endpoint's alpha goes once it is rejected: a name, or a share for each name.
     pub passes_alpha_to: Option<Either<String, BTreeMap<String, Probability>>>,
     /// The first look at which efficacy is tested, counted from 1.
@@ -56,6 +58,8 @@ pub struct Endpoint {
     pub experimental_cure_fraction: Option<Probability>,
     /// Time-to-event: experimental over control. Leave it out to have it solved for.
     pub hazard_ratio: Option<HazardRatio>,
+    /// Time-to-event: in place of `hazard_ratio`, the median that the effect should give.
+    pub experimental_median: Option<Months>,
     /// Time-to-event: the hazard ratio is 1 for this long after randomisation.
     pub delay: Option<Months>,
     /// Time-to-event: the test; "log-rank" by default.

@@ -1,6 +1,6 @@
 //! The `[looks]` table.
 
-use crate::{Date, Months, Number, Positive, Probability, Spending};
+use crate::{Amount, Date, Either, Months, Number, Positive, Probability, Spending};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::num::NonZeroU32;
@@ -13,8 +13,8 @@ pub struct Looks {
     pub driven_by: Option<String>,
     /// Each look's share of the final events or patients, ending with 1.
     pub information: Option<Vec<Probability>>,
-    /// The events at each look.
-    pub events: Option<Vec<NonZeroU32>>,
+    /// The events at each look; or the final count alone, which `information` may divide.
+    pub events: Option<Either<NonZeroU32, Vec<NonZeroU32>>>,
     /// The patients who have reached their assessment at each look.
     pub patients: Option<Vec<NonZeroU32>>,
     /// Each look's time since enrolment opened.
@@ -62,7 +62,7 @@ pub struct FutilityRule {
     /// The observed rate ratio.
     pub rate_ratio: Option<Positive>,
     /// The observed difference in means or rates, experimental minus control.
-    pub difference: Option<Number>,
+    pub difference: Option<Amount>,
     /// The test statistic; positive means benefit.
     pub z: Option<Number>,
     /// The chance of a win at a later look if the observed trend goes on.

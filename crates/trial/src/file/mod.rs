@@ -10,7 +10,7 @@ pub use endpoint::*;
 pub use looks::*;
 pub use uncertainty::*;
 
-use crate::{InputError, Positive, Probability, Problem, Source};
+use crate::{InputError, Phase, Positive, Probability, Problem, Source};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -27,7 +27,7 @@ pub struct Trial {
     /// The heading of the report.
     pub title: Option<String>,
     /// The phase, such as "2", "2/3" or "3".
-    pub phase: Option<String>,
+    pub phase: Option<Phase>,
     /// The disease or population.
     pub condition: Option<String>,
     /// A control and an experimental arm, or an experimental arm alone.
@@ -68,7 +68,9 @@ pub struct Arm {
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
+    #[serde(alias = "Control")]
     Control,
+    #[serde(alias = "Experimental")]
     Experimental,
 }
 

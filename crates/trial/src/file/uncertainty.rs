@@ -1,6 +1,6 @@
 //! The `[assurance]` and `[[scenario]]` tables: what else might be true.
 
-use crate::{Loss, Months, Number, Positive, Probability, Problem, Test};
+use crate::{Amount, Loss, Months, Number, Positive, Probability, Problem, Test};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -37,9 +37,9 @@ pub struct LogNormal {
 #[serde(deny_unknown_fields)]
 pub struct MeanSd {
     /// The mean.
-    pub mean: Number,
+    pub mean: Amount,
     /// The standard deviation.
-    pub sd: Positive,
+    pub sd: Amount,
 }
 
 /// A uniform distribution over a span of time.
@@ -83,7 +83,7 @@ pub struct Scenario {
     /// The overdispersion of counts.
     pub overdispersion: Option<Number>,
     /// Enrolment rates as a share of those planned, such as "75%".
-    pub accrual_speed: Option<Positive>,
+    pub accrual_speed: Option<Amount>,
     /// Loss to follow-up.
     pub dropout: Option<Loss>,
 }

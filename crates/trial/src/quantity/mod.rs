@@ -29,8 +29,8 @@ mod text;
 mod time;
 
 pub use either::Either;
-pub use named::{Spending, Test};
-pub use number::{Number, Positive, Probability};
+pub use named::{Phase, Spending, Test};
+pub use number::{Amount, Number, Positive, Probability};
 pub use time::{Date, Loss, Months, Rate, ShareAt};
 
 #[cfg(test)]

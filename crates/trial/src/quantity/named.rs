@@ -1,4 +1,4 @@
-//! Methods chosen by name, some with arguments: `"pocock"`, `"rmst(24 months)"`.
+//! Things chosen by name, some with arguments: `"pocock"`, `"rmst(24 months)"`.
 
 use crate::{Months, Number, Positive, Problem};
 use std::{fmt, str::FromStr};
@@ -41,6 +41,27 @@ pub enum Test {
     },
 }
 
+/// A trial's phase, without the word itself: `3`, `"2/3"` or `"III"`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Phase(pub String);
+
+impl FromStr for Phase {
+    type Err = Problem;
+
+    fn from_str(text: &str) -> Result<Self, Problem> {
+        let word = text.get(..5).filter(|word| word.eq_ignore_ascii_case("phase"));
+        Ok(Self(text[word.map_or(0, str::len)..].trim().to_owned()))
+    }
+}
+
+impl Phase {
+    /// Whether the trial is meant to confirm an effect: phase 3, alone or joined to 2.
+    pub fn is_confirmatory(&self) -> bool {
+        self.0.contains('3') || self.0.to_uppercase().contains("III")
+    }
+}
+
+written_as_text!(Phase, { "type": ["string", "integer"], "examples": ["2", "2/3", "3"] });
 written_as_text!(Spending, {
     "type": "string",
     "examples": ["obrien-fleming", "pocock", "hwang-shih-decani(-4)", "kim-demets(3)"]
@@ -52,6 +73,13 @@ written_as_text!(Test, {
         "rmst(24 months)", "milestone(24 months)"
     ]
 });
+
+const ABBREVIATIONS: [(&str, &str); 4] = [
+    ("obf", "obrien-fleming"),
+    ("hsd", "hwang-shih-decani"),
+    ("fh", "fleming-harrington"),
+    ("mwlrt", "modestly-weighted"),
+];
 
 const MAXCOMBO: [(f64, f64); 4] = [(0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (1.0, 1.0)];
 
@@ -69,7 +97,9 @@ fn call<'a>(
             .filter(char::is_ascii_alphabetic)
             .collect()
     };
-    let form = forms.iter().find(|form| letters(form) == letters(name));
+    let short = ABBREVIATIONS.iter().find(|(short, _)| *short == letters(name));
+    let form =
+        forms.iter().find(|form| letters(form) == letters(short.map_or(name, |short| short.1)));
     let arguments = arguments.split([',', '(', ')']).map(str::trim).filter(|a| !a.is_empty());
     Ok((form.ok_or_else(|| Problem::unknown(kind, text, forms))?, arguments.collect()))
 }

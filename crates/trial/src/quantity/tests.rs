@@ -25,6 +25,14 @@ fn a_share_by_a_time_is_a_hazard() {
 }
 
 #[test]
+fn a_percentage_a_year_is_a_share_lost_in_a_year() {
+    for text in ["10% per year", "10% a year", "10% annually", "10% in 12 months"] {
+        assert_eq!(text.parse::<Loss>().unwrap(), "10% by 1 year".parse().unwrap());
+    }
+    assert!("1.2%".parse::<Positive>().is_err() && "14% months".parse::<Months>().is_err());
+}
+
+#[test]
 fn doubtful_values_are_refused_with_a_mend() {
     assert!("18".parse::<Months>().unwrap_err().mend.contains("\"18 months\""));
     assert!("18 monts".parse::<Months>().unwrap_err().mend.contains("`months`"));

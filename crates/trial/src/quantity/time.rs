@@ -60,7 +60,7 @@ fn unit(word: &str) -> Result<f64, Problem> {
 
 /// Splits `"18 months"` before its last run of letters.
 fn split_unit(text: &str) -> (&str, &str) {
-    let text = text.trim();
+    let text = text.trim().trim_end_matches('.');
     let (number, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
     (number.trim(), unit)
 }
@@ -77,8 +77,8 @@ impl FromStr for Months {
 
     fn from_str(text: &str) -> Result<Self, Problem> {
         let months = match split_unit(text) {
-            ("", _) => {
-                let mend = "Write a number and a unit, such as \"18 months\".";
+            (number, _) if number.is_empty() || number.contains(' ') => {
+                let mend = "Write one number and one unit, such as \"18 months\".";
                 return Err(Problem::value(format!("`{text}` is not a length of time"), mend));
             }
             (number, "") => {
@@ -98,29 +98,42 @@ impl FromStr for Rate {
     type Err = Problem;
 
     fn from_str(text: &str) -> Result<Self, Problem> {
-        let lower = text.to_lowercase().replace("patient-", "").replace("person-", "");
-        let Some((count, period)) = lower.split_once('/').or_else(|| lower.split_once(" per "))
-        else {
-            let number = split_unit(text).0;
+        let Some((count, period)) = split_rate(text) else {
+            let number = text.split(' ').next().unwrap_or(text);
             let mend = format!("Write \"{number}/month\", or per year, week or day.");
             return Err(Problem::value(format!("the rate {text} has no unit of time"), mend));
         };
-        let count = match split_unit(count) {
-            (number, "patients" | "participants" | "subjects" | "events") => number,
-            _ => count,
+        let count = match split_unit(&count) {
+            (number, "patients" | "pts" | "participants" | "subjects" | "events") => number,
+            _ => &count,
         };
-        let months = match split_unit(period) {
-            ("", word) => unit(word)?,
-            (number, word) => unit(word)? * number.parse::<crate::Positive>()?.0,
-        };
-        Ok(Self(not_negative(count)? / months))
+        Ok(Self(not_negative(count)? / period_of(&period)?.0))
+    }
+}
+
+/// Splits `"45/month"` or `"45 a month"` at its joining word.
+fn split_rate(text: &str) -> Option<(String, String)> {
+    let lower = text
+        .to_lowercase()
+        .replace("patient-", "")
+        .replace("person-", "")
+        .replace("annually", "per year");
+    let halves = ["/", " per ", " a "].iter().find_map(|word| lower.split_once(word));
+    halves.map(|(count, period)| (count.to_owned(), period.to_owned()))
+}
+
+/// The length of `"year"` or of `"100 years"`.
+fn period_of(text: &str) -> Result<Months, Problem> {
+    match split_unit(text) {
+        ("", word) => unit(word).map(Months),
+        (number, word) => Ok(Months(unit(word)? * number.parse::<crate::Positive>()?.0)),
     }
 }
 
 /// Splits `"3% by 12 months"` at its joining word.
 fn split_share(text: &str) -> Option<(String, String)> {
     let lower = text.to_lowercase();
-    let halves = [" at ", " by "].iter().find_map(|word| lower.split_once(word));
+    let halves = [" at ", " by ", " in ", " over "].iter().find_map(|word| lower.split_once(word));
     halves.map(|(share, time)| (share.to_owned(), time.to_owned()))
 }
 
@@ -153,8 +166,12 @@ impl FromStr for Loss {
     fn from_str(text: &str) -> Result<Self, Problem> {
         if split_share(text).is_some() {
             Ok(Self::Hazard(text.parse::<ShareAt>()?.hazard()))
-        } else if text.contains('/') || text.to_lowercase().contains(" per ") {
-            text.parse().map(Self::Hazard)
+        } else if let Some((count, period)) = split_rate(text) {
+            // "10% a year" is a share lost in a year; a bare "0.1/year" is a hazard.
+            let share =
+                || format!("{count} by {} months", period_of(&period)?.0).parse::<ShareAt>();
+            if count.contains('%') { share().map(ShareAt::hazard) } else { text.parse() }
+                .map(Self::Hazard)
         } else if text.contains(' ') && text.ends_with(char::is_alphabetic) {
             let mend = "Write \"3% by 12 months\", or a hazard such as \"0.001/month\".";
             Err(Problem::value(format!("`{text}` is not a share by a time"), mend))

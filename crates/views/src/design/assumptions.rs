@@ -397,13 +397,13 @@ impl View<'_> {
             prior.experimental_rate.map(|p| {
                 format!(
                     "a beta experimental rate with mean {} and SD {}",
-                    stated_percent(p.mean.0),
-                    stated_percent(p.sd.0)
+                    stated_percent(p.mean.value),
+                    stated_percent(p.sd.value)
                 )
             }),
-            prior
-                .difference
-                .map(|p| format!("a normal difference with mean {} and SD {}", p.mean.0, p.sd.0)),
+            prior.difference.map(|p| {
+                format!("a normal difference with mean {} and SD {}", p.mean.value, p.sd.value)
+            }),
         ];
         Some(format!("for the assurance of {name}: {}", series(parts.into_iter().flatten())))
     }

@@ -102,8 +102,8 @@ impl View<'_> {
                 (&endpoint.name, chance(sized(endpoint).power, 0), &endpoint.effect);
             text = text
                 .plain(if i == 0 { "" } else { " " })
-                .plain(format!("{name} has "))
-                .strong(format!("{power} power"));
+                .plain(format!("The power for {name} is "))
+                .strong(power);
             text = match (effect.solved, i) {
                 (true, _) => text
                     .plain(format!(" at a {} of ", scale_name(effect.scale)))

@@ -38,7 +38,7 @@ impl View<'_> {
         match (listed(|look| look.after_events), listed(|look| look.after_patients)) {
             (Some(events), _) => format!("after {events} {}", self.events_word()),
             (_, Some(patients)) => format!(
-                "once {patients} participants have reached the assessment of {}",
+                "once {patients} participants have reached the time at which {} is assessed",
                 self.driver().name
             ),
             _ => format!(
@@ -78,6 +78,10 @@ impl View<'_> {
 
     fn power_text(&self, e: usize) -> String {
         let endpoint = &self.result.endpoints[e];
+        let two_sided = match self.plan.model.endpoints[e].two_sided {
+            true => format!(" (two-sided {})", short(2.0 * sized(endpoint).alpha_one_sided, 6)),
+            false => String::new(),
+        };
         let (at, recycled) = (sized(endpoint), endpoint.simulated_power_with_recycling);
         let method = endpoint
             .method
@@ -102,7 +106,7 @@ impl View<'_> {
         let last = last
             .map_or(String::new(), |k| format!(" Its last test is at interim analysis {}.", k + 1));
         format!(
-            "For {}, assuming {}, the {} has {} power at a one-sided level of {}{method}{passed}.{margin}{switching}{last}",
+            "For {}, assuming {}, the {} has {} power at a one-sided level of {}{two_sided}{method}{passed}.{margin}{switching}{last}",
             endpoint.name,
             self.outcome(e),
             endpoint.test,

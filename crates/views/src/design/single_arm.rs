@@ -28,12 +28,9 @@ pub fn report(document: &mut Document, design: &SingleArm, result: &DesignResult
     figures.push(figure(chance(chosen.power, 0), format!("power at a rate of {rate}")));
     document.figures(figures);
     let treat = match first {
-        Some(stage) => {
-            Text::from("Treat ").strong(format!("{} patients", stage.patients)).plain(format!(
-                ", and stop if at most {} of them respond. Otherwise go on to ",
-                stage.stop_at_most
-            ))
-        }
+        Some(stage) => Text::from("Treat ")
+            .strong(format!("{} patients", stage.patients))
+            .plain(format!(", and stop if {}. Otherwise go on to ", too_few(stage.stop_at_most))),
         None => Text::from("Treat "),
     };
     let active = treat
@@ -73,13 +70,21 @@ pub fn report(document: &mut Document, design: &SingleArm, result: &DesignResult
 
     let stages = first.map_or(format!("{patients} evaluable participants will be treated."), |stage| {
         format!(
-            "In the first stage, {} evaluable participants will be treated. If {} or fewer respond, the trial will stop; this has probability {} at the historical rate. Otherwise {} more will be treated, for a total of {patients}.",
-            stage.patients, stage.stop_at_most, percent(chosen.early_stop_under_null, 0), patients - stage.patients)
+            "In the first stage, {} evaluable participants will be treated. If {}, the trial will stop; this has probability {} at the historical rate. Otherwise {} more will be treated, for a total of {patients}.",
+            stage.patients, too_few(stage.stop_at_most), percent(chosen.early_stop_under_null, 0), patients - stage.patients)
     });
     document.heading("Protocol text");
     document.quote(&[format!(
         "The null hypothesis that the true rate of {} is {null} will be tested against a one-sided alternative, using {}{}. {stages} The null hypothesis will be rejected if {min_responses} or more of the {patients} respond. The design has a one-sided type I error of {} and a power of {} when the true rate is {rate}.",
         endpoint.name, if first.is_some() { "" } else { "an " }, method_name(design.method), short(chosen.type_one_error, 4), chance(chosen.power, 1))]);
+}
+
+fn too_few(responses: usize) -> String {
+    match responses {
+        0 => "none responds".to_owned(),
+        1 => "at most one responds".to_owned(),
+        _ => format!("at most {responses} respond"),
+    }
 }
 
 fn candidates(listed: &[Candidate], chosen: &Candidate, null: &str) -> Vec<Column> {
