@@ -112,7 +112,8 @@ impl Plan {
         self.if_true(model)
     }
 
-    /// The design under a scenario. Another test gets the bounds that it would have been planned with.
+    /// The design under a scenario. Another test gets the bounds that it would have been planned
+    /// with.
     pub fn under(&self, scenario: &Scenario) -> Result<Self, Problem> {
         let mut plan = self.if_true(self.model.under(scenario)?);
         if scenario.test.is_some() {
@@ -184,7 +185,8 @@ impl Plan {
                 return Err(Problem::new(
                     format!("{looks}[{k}]"),
                     format!(
-                        "{events:.0} events can never be reached: {:.0} patients are expected to have at most {most}",
+                        "{events:.0} events can never be reached: {:.0} patients are expected to \
+                         have at most {most}",
                         enrolment.patients
                     ),
                     format!("Lower the events to well under {most}, or enrol more patients."),

@@ -104,6 +104,13 @@ pub struct EndpointResult {
     pub futility_effect: Vec<Option<f64>>,
 }
 
+impl EndpointResult {
+    /// The bounds and power at the alpha for which it is sized: its own, unless it has none.
+    pub fn sized(&self) -> &AtAlpha {
+        self.recycled.last().filter(|_| self.own.alpha_one_sided == 0.0).unwrap_or(&self.own)
+    }
+}
+
 /// An endpoint's bounds and power at one alpha.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct AtAlpha {

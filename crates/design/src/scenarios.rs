@@ -59,7 +59,8 @@ fn values(list: &str) -> Vec<&str> {
 fn grid(axes: &[String]) -> Result<Vec<Scenario>, Problem> {
     let mut choices: Vec<Vec<(&str, &str)>> = Vec::new();
     for axis in axes {
-        let mend = "Give each key once, as in --vary hazard_ratio=0.62,0.68,0.75 --vary \"delay=2 months,4 months\".";
+        let mend = "Give each key once, as in --vary hazard_ratio=0.62,0.68,0.75 --vary \"delay=2 \
+                    months,4 months\".";
         let fresh = |(key, _): &(&str, &str)| choices.iter().all(|other| other[0].0 != key.trim());
         let (key, list) = axis
             .split_once('=')

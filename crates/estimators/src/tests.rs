@@ -1,4 +1,4 @@
-//! Expected values are from R's survival 3.8, on the twenty patients below.
+//! Expected values are from R's survival 3.8 and FastSurvival 0.2, on the twenty patients below.
 
 use crate::kaplan_meier::{difference_z, milestone, restricted_mean};
 use crate::log_rank::{Weight, score};
@@ -29,6 +29,17 @@ fn log_rank_tests_match_survdiff() {
     assert_abs_diff_eq!(z(&[&all], Weight::Equal), 1.645494057461, epsilon = 1e-11);
     assert_abs_diff_eq!(z(&[&odd, &even], Weight::Equal), 1.665422013709, epsilon = 1e-11);
     assert_abs_diff_eq!(z(&[&all], peto), 1.614337037962, epsilon = 1e-11);
+}
+
+#[test]
+fn late_weights_match_fastsurvival() {
+    let late = Weight::FlemingHarrington { rho: 0.0, gamma: 1.0 };
+    assert_abs_diff_eq!(
+        z(&[&patients()], Weight::Modest { until: 5.5 }),
+        1.57909221609,
+        epsilon = 1e-10
+    );
+    assert_abs_diff_eq!(z(&[&patients()], late), 1.23988618855, epsilon = 1e-10);
 }
 
 #[test]

@@ -43,9 +43,13 @@ fn block(block: &Block) -> Markup {
             Block::Table(table) => div.table { table {
                 @let class = |column: usize| (column >= table.word_columns).then_some("number");
                 @if !table.caption.is_empty() { caption { (table.caption) } }
-                thead { tr { @for (i, cell) in table.header.iter().enumerate() { th scope="col" class=[class(i)] { (cell) } } } }
+                thead { tr {
+                    @for (i, cell) in (0..).zip(&table.header) { th class=[class(i)] { (cell) } }
+                } }
                 tbody {
-                    @for row in &table.rows { tr { @for (i, cell) in row.iter().enumerate() { td class=[class(i)] { (cell) } } } }
+                    @for row in &table.rows {
+                        tr { @for (i, cell) in (0..).zip(row) { td class=[class(i)] { (cell) } } }
+                    }
                 }
             } },
             Block::Chart(chart) => figure { figcaption { (chart.caption) } (chart.svg()) },

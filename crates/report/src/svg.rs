@@ -72,7 +72,8 @@ impl Series {
         let path: Vec<String> = points.iter().map(|(x, y)| format!("{x},{y}")).collect();
         let dashes = (self.stroke == Stroke::Dashed).then_some("6 4");
         html! {
-            polyline points=(path.join(" ")) fill="none" stroke=(colour) stroke-width="2" stroke-linejoin="round" stroke-dasharray=[dashes] {}
+            polyline points=(path.join(" ")) fill="none" stroke=(colour)
+                stroke-width="2" stroke-linejoin="round" stroke-dasharray=[dashes] {}
             @for (x, y) in points.iter().filter(|_| self.stroke == Stroke::Marked) {
                 circle cx=(x) cy=(y) r="3.5" fill=(colour) {}
             }
@@ -125,24 +126,34 @@ impl Chart {
             (at, fits.then(|| (middle, shortened(&guide.label))))
         });
         html! {
-            svg xmlns="http://www.w3.org/2000/svg" viewBox={"0 0 " (WIDTH) " " (self.height())} role="img" aria-label=(self.caption)
-                font-family="system-ui, 'Segoe UI', 'DejaVu Sans', sans-serif" font-size="12" fill="#374151" {
+            svg xmlns="http://www.w3.org/2000/svg" viewBox={"0 0 " (WIDTH) " " (self.height())}
+                role="img" aria-label=(self.caption)
+                font-family="system-ui, 'Segoe UI', 'DejaVu Sans', sans-serif"
+                    font-size="12" fill="#374151" {
                 rect width="100%" height="100%" fill="#ffffff" {}
                 @for &tick in &y.ticks {
-                    line x1=(LEFT) x2=(RIGHT) y1=(y.place(tick)) y2=(y.place(tick)) stroke="#e5e7eb" {}
-                    text x=(LEFT - 8.0) y=(y.place(tick) + 4.0) text-anchor="end" { (y.label(tick)) }
+                    line x1=(LEFT) x2=(RIGHT) y1=(y.place(tick)) y2=(y.place(tick))
+                        stroke="#e5e7eb" {}
+                    text x=(LEFT - 8.0) y=(y.place(tick) + 4.0)
+                        text-anchor="end" { (y.label(tick)) }
                 }
                 line x1=(LEFT) x2=(RIGHT) y1=(BOTTOM) y2=(BOTTOM) stroke="#6b7280" {}
                 @for &tick in &x.ticks {
-                    line x1=(x.place(tick)) x2=(x.place(tick)) y1=(BOTTOM) y2=(BOTTOM + 4.0) stroke="#6b7280" {}
-                    text x=(x.place(tick)) y=(BOTTOM + 18.0) text-anchor="middle" { (x.label(tick)) }
+                    line x1=(x.place(tick)) x2=(x.place(tick)) y1=(BOTTOM) y2=(BOTTOM + 4.0)
+                        stroke="#6b7280" {}
+                    text x=(x.place(tick)) y=(BOTTOM + 18.0)
+                        text-anchor="middle" { (x.label(tick)) }
                 }
-                text x=((LEFT + RIGHT) / 2.0) y=(BOTTOM + 38.0) text-anchor="middle" { (shortened(&self.x.label)) }
-                text transform={"translate(13," (TOP + PLOT_HEIGHT / 2.0) ") rotate(-90)"} text-anchor="middle" { (shortened(&self.y.label)) }
+                text x=((LEFT + RIGHT) / 2.0) y=(BOTTOM + 38.0)
+                    text-anchor="middle" { (shortened(&self.x.label)) }
+                text transform={"translate(13," (TOP + PLOT_HEIGHT / 2.0) ") rotate(-90)"}
+                    text-anchor="middle" { (shortened(&self.y.label)) }
                 @for (at, label) in guides {
-                    line x1=(at) x2=(at) y1=(TOP - 4.0) y2=(BOTTOM) stroke="#9ca3af" stroke-dasharray="2 3" {}
+                    line x1=(at) x2=(at) y1=(TOP - 4.0) y2=(BOTTOM)
+                        stroke="#9ca3af" stroke-dasharray="2 3" {}
                     @if let Some((middle, label)) = label {
-                        text x=(middle) y=(TOP - 9.0) text-anchor="middle" font-size="11" { (label) }
+                        text x=(middle) y=(TOP - 9.0) text-anchor="middle"
+                            font-size="11" { (label) }
                     }
                 }
                 @for series in &self.series { (series.draw(&placed(series))) }

@@ -34,9 +34,9 @@ impl Source {
     /// Reads the text as a `T`.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, InputError> {
         let document = toml::Deserializer::parse(&self.text).map_err(|error| {
-            let mend = "Write `key = value`, once for each key. Text and quantities go in straight \
-                        double quotes, as in control_median = \"18 months\"; numbers take a \
-                        decimal point.";
+            let mend = "Write `key = value`, once for each key. Text and quantities go in \
+                        straight double quotes, as in control_median = \"18 months\"; numbers \
+                        take a decimal point.";
             let line = self
                 .text
                 .get(error.span().map_or(0, |span| span.start)..)

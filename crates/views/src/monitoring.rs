@@ -91,7 +91,8 @@ fn decision(result: &Monitoring) -> Text {
 fn adjusted(result: &Monitoring, inference: &Inference) -> String {
     let show = |value: Option<f64>| value.map(|value| estimate(result.estimate_scale, value));
     let p = format!(
-        "By the stagewise ordering, which allows for earlier looks, the one-sided p-value is {} (two-sided {}).",
+        "By the stagewise ordering, which allows for earlier looks, the one-sided p-value is {} \
+         (two-sided {}).",
         p_value(inference.one_sided_p),
         p_value(inference.two_sided_p)
     );

@@ -79,7 +79,10 @@ pub fn simulation(trial: &Trial, result: &Simulation, seed: u64) -> Document {
     ];
     document.table(Table::of_columns("", ends));
     if scenarios.iter().any(|s| s.family_wise_error.is_some()) {
-        document.note("A false claim is the rejection of any true null hypothesis, with non-binding futility ignored.");
+        document.note(
+            "A false claim is the rejection of any true null hypothesis, with non-binding \
+             futility ignored.",
+        );
     }
     if let Some(assumed) = scenarios.first().filter(|assumed| assumed.looks.len() > 1) {
         document.table(by_look(assumed));

@@ -153,7 +153,8 @@ pub fn method_name(method: Method) -> &'static str {
 /// How a report's simulated figures can be had again.
 pub fn seed_note(seed: u64) -> String {
     format!(
-        "Made by Equipoise {} with seed {seed}. The same file and seed give the same figures on any number of threads.",
+        "Made by Equipoise {} with seed {seed}. The same file and seed give the same figures on \
+         any number of threads.",
         env!("CARGO_PKG_VERSION")
     )
 }

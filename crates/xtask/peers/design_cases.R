@@ -185,6 +185,30 @@ kinds <- list(
     prior <- normalGrid(mu = -x$prior_log_hr_mean * scale, sigma = x$prior_log_hr_sd * scale, r = 80)
     list(x, list(assurance = gsPOS(at_events(x), prior$z, prior$wgts)), 1e-5, "gsDesign gsPOS")
   },
+  survival_simulation = function() {
+    x <- survival()
+    x <- c(x[!names(x) %in% c("hr", "hr0")], list(n = 6 * sample(40:120, 1), trials = 10000))
+    x$hr <- I(round(runif(length(x$hazard_start), 0.55, 1), 2))
+    x$accrual_rate <- I(sort(sample(10:30, length(x$accrual_start))))
+    x$events <- round(fractions(sample(2:3, 1)) * x$n * between(0.4, 0.65))
+    x$futility_z <- if (runif(1) < 0.5) I(seq(0, by = 0.5, length.out = length(x$events) - 1))
+    design <- getDesignGroupSequential(
+      informationRates = x$events / max(x$events), typeOfDesign = "asOF",
+      futilityBounds = if (is.null(x$futility_z)) NA_real_ else c(x$futility_z)
+    )
+    x$efficacy_z <- design$criticalValues
+    pieces <- if (length(x$hazard_start) > 1) list(piecewiseSurvivalTime = c(x$hazard_start))
+    found <- do.call(getSimulationSurvival, c(pieces, list(
+      design = design, directionUpper = FALSE, lambda2 = c(x$control_hazard), lambda1 = c(x$control_hazard * x$hr),
+      allocation1 = max(x$ratio, 1), allocation2 = max(1 / x$ratio, 1), accrualTime = c(x$accrual_start),
+      accrualIntensity = c(x$accrual_rate), maxNumberOfSubjects = x$n, plannedEvents = x$events,
+      dropoutRate1 = x$dropout_prob, dropoutRate2 = x$dropout_prob, dropoutTime = 12,
+      maxNumberOfIterations = x$trials, seed = sample(1e6, 1)
+    )))
+    power <- cumsum(found$rejectPerStage)
+    error <- sqrt(pmax(power * (1 - power), 1e-3) / x$trials)
+    list(x, list(cum_power = power), list(cum_power = 4 * error), "rpact getSimulationSurvival")
+  },
   stagewise_inference = function() {
     x <- event_looks()
     x$look <- sample(length(x$events), 1)

@@ -18,8 +18,8 @@ impl Endpoint {
         }
     }
 
-    /// Makes the null hypothesis true, at its boundary. Switching to a treatment that is inferior by
-    /// the margin hides that inferiority, so it is kept; against superiority it has no effect.
+    /// Makes the null hypothesis true, at its boundary. Switching to a treatment that is inferior
+    /// by the margin hides that inferiority, so it is kept; against superiority it has no effect.
     pub fn nullify(&mut self) {
         let dilutes = self.is_noninferiority();
         match &mut self.outcome {

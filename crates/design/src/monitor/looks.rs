@@ -1,16 +1,14 @@
 //! The looks of a running trial: those observed, then those still planned.
 
+use super::input::{counts, cut_months, for_all};
 use super::matching::{counts_trigger, matched};
 use super::{Observed, SpendingTime};
 use crate::law::Law;
-use crate::limits;
-use crate::model::Scale;
 use crate::plan::Plan;
-use crate::read::{at_most, in_order};
-use crate::rules::Sequence;
+use crate::read::in_order;
 use crate::schedule::Timeline;
 use crate::sequential::LEAST_GROWTH;
-use equipoise_trial::{Months, Problem, Trial};
+use equipoise_trial::{Problem, Trial};
 
 /// One endpoint's looks, with what the plan had for them.
 pub(super) struct Course {
@@ -29,58 +27,11 @@ pub(super) struct Course {
     stated_information: Vec<f64>,
 }
 
-/// Checks that a list is for every look so far, or for the latest alone.
-fn latest_or_all(flag: &str, given: usize, looks: usize) -> Result<(), Problem> {
-    if given <= 1 || given == looks {
-        return Ok(());
-    }
-    Err(Problem::new(
-        flag,
-        format!("the values ({given}) do not match the looks so far ({looks})"),
-        "Give one for each look so far, or one for the latest.",
-    ))
-}
-
-fn for_all(flag: &str, values: &[f64], looks: usize) -> Result<(), Problem> {
-    if values.len() != looks {
-        return Err(Problem::new(
-            flag,
-            format!("the values ({}) do not match the looks so far ({looks})", values.len()),
-            "Give one for each look so far.",
-        ));
-    }
-    in_order(flag, values)
-}
-
 impl Course {
     pub fn of(trial: &Trial, plan: &Plan, e: usize, observed: &Observed) -> Result<Self, Problem> {
         let endpoint = &plan.model.endpoints[e];
-        let (flag, given, other) = match endpoint.survival() {
-            Some(_) => ("--events", &observed.events, &observed.patients),
-            None => ("--patients", &observed.patients, &observed.events),
-        };
-        if given.is_empty() || !other.is_empty() || observed.responses.is_some() {
-            let mend = format!(
-                "Give the running total at each look so far, as in {flag} 235,340, and no other count."
-            );
-            return Err(Problem::new(
-                flag,
-                format!("`{}` is monitored by {}", endpoint.name, &flag[2..]),
-                mend,
-            ));
-        }
-        let mut counts: Vec<f64> = given.iter().map(|&count| count as f64).collect();
-        at_most(flag, counts.len(), limits::LOOKS, "looks")?;
-        in_order(flag, &counts)?;
+        let mut counts = counts(plan, e, observed)?;
         let (seen, latest) = (counts.len(), counts[counts.len() - 1]);
-        if latest > 2.0 * plan.schedule.enrolment.patients {
-            let cause = format!(
-                "{latest} is far more than a trial of {} patients can have",
-                plan.schedule.enrolment.patients
-            );
-            return Err(Problem::new(flag, cause, "Check the count, or the trial file."));
-        }
-
         let timeline = plan.timeline();
         let planned = timeline.law(e);
         let held = |&k: &usize| {
@@ -93,7 +44,8 @@ impl Course {
         let (triggered, (last, most)) = (counts_trigger(plan, e), intended[intended.len() - 1]);
         let mut planned_as = matched(&counts, &intended, triggered, observed)?;
         let taken = planned_as.iter().flatten().last().copied();
-        // A look that waits for a count comes at that count. Any other adds what the plan would have.
+        // A look that waits for a count comes at that count. Any other adds what the plan would
+        // have.
         let ahead = taken
             .filter(|_| !triggered)
             .map_or(0.0, |k| (latest - planned.analysed[k].round()).max(1.0 - most));
@@ -128,7 +80,10 @@ impl Course {
             ));
         }
         if !is_final && latest >= most && observed.spending_time == SpendingTime::Information {
-            warnings.push(format!("This interim look already has the {most} planned for the last, so it spends all the alpha. If the protocol keeps some for later, give --spending-time minimum."));
+            warnings.push(format!(
+                "This interim look already has the {most} planned for the last, so it spends all \
+                 the alpha. If the protocol keeps some for later, give --spending-time minimum."
+            ));
         }
         if latest
             > observed.enrolled.map_or(plan.schedule.enrolment.patients, |enrolled| enrolled as f64)
@@ -143,17 +98,31 @@ impl Course {
             .position(|&count| count >= most)
             .filter(|_| observed.spending_time == SpendingTime::Information)
         {
-            warnings.push(format!("Look {} had all of the {most} planned and spent all the alpha, so no later look can reject.", k + 1));
+            warnings.push(format!(
+                "Look {} had all of the {most} planned and spent all the alpha, so no later look \
+                 can reject.",
+                k + 1
+            ));
         }
         if endpoint.survival().is_none() && most < plan.schedule.enrolment.patients && !is_final {
-            warnings.push(format!("Counts here are of patients with an outcome: after dropout, the design expects {most} at the last look."));
+            warnings.push(format!(
+                "Counts here are of patients with an outcome: after dropout, the design expects \
+                 {most} at the last look."
+            ));
         }
         if is_final && latest < 0.9 * most {
             warnings.push(format!(
-                "The final look has {latest} of the {most} planned, and spends all the alpha that is left. That is valid only if the choice to end here did not depend on the results; if a look is still to come, add --interim."));
+                "The final look has {latest} of the {most} planned, and spends all the alpha that \
+                 is left. That is valid only if the choice to end here did not depend on the \
+                 results; if a look is still to come, add --interim."
+            ));
         }
         if !by_count && observed.information.is_empty() {
-            warnings.push("This test's information is taken from the design's assumptions. Give --information, from the observed variance, for the bounds that decide.".to_owned());
+            warnings.push(
+                "This test's information is taken from the design's assumptions. Give \
+                 --information, from the observed variance, for the bounds that decide."
+                    .to_owned(),
+            );
         }
         if !observed.information.is_empty() {
             for_all("--information", &observed.information, seen)?;
@@ -200,7 +169,8 @@ impl Course {
         let known: Vec<f64> =
             law.information.iter().copied().skip_while(|&information| information == 0.0).collect();
         if law.information[self.observed - 1] == 0.0 || in_order("--information", &known).is_err() {
-            let mend = "Give each look's share of the planned final information, rising, and below 1 before the last.";
+            let mend = "Give each look's share of the planned final information, rising, and \
+                        below 1 before the last.";
             return Err(Problem::new(
                 "--information",
                 "the test has no information at this look, or none that is new",
@@ -248,87 +218,4 @@ impl Course {
         }
         Ok(times)
     }
-
-    /// The observed z at each look so far, from `--z` or `--estimate`.
-    pub fn statistics(
-        &self,
-        sequence: &Sequence<'_>,
-        observed: &Observed,
-    ) -> Result<Vec<Option<f64>>, Problem> {
-        let endpoint = &sequence.timeline.model.endpoints[self.endpoint];
-        let lists = [
-            ("--z", &observed.z),
-            ("--estimate", &observed.estimate),
-            ("--hazard-ratio", &observed.hazard_ratio),
-        ];
-        let mut lists = lists.into_iter().filter(|list| !list.1.is_empty());
-        let (flag, given) = lists.next().unwrap_or(("--z", &observed.z));
-        if let Some((other, _)) = lists.next() {
-            return Err(Problem::new(
-                other,
-                format!("{flag} and {other} are both given"),
-                "Give one of them.",
-            ));
-        }
-        let scale = endpoint.outcome.scale();
-        if (flag != "--z" && endpoint.estimated_scale() != Some(scale))
-            || (flag == "--hazard-ratio" && scale != Scale::HazardRatio)
-        {
-            return Err(Problem::new(
-                flag,
-                format!("this does not give the test statistic of `{}`", endpoint.name),
-                "Give --z.",
-            ));
-        }
-        latest_or_all(flag, given.len(), self.observed)?;
-        let mut z = vec![None; self.observed - given.len()];
-        for &value in given {
-            let information = sequence.law.information[z.len()];
-            let statistic = if observed.z.is_empty() {
-                endpoint.benefit(value) * information.sqrt()
-            } else {
-                value
-            };
-            if !(-35.0..=35.0).contains(&statistic)
-                || (flag != "--z" && scale == Scale::RiskDifference && value.abs() > 1.0)
-            {
-                return Err(Problem::new(
-                    flag,
-                    format!("{value} is not a plausible result"),
-                    "Give a z within 35 of zero, a ratio above zero, or a difference in rates such as 0.12.",
-                ));
-            }
-            z.push(Some(statistic));
-        }
-        Ok(z)
-    }
-}
-
-fn cut_months(trial: &Trial, observed: &Observed, looks: usize) -> Result<Vec<f64>, Problem> {
-    let (flag, months) = match (observed.dates.as_slice(), trial.accrual.start) {
-        ([], _) => ("--months", observed.months.clone()),
-        (dates, Some(start)) if observed.months.is_empty() => {
-            ("--dates", dates.iter().map(|date| date.since(start).0).collect())
-        }
-        _ => {
-            let mend = "Add start = 2027-03-01 to [accrual], or give --months alone.";
-            return Err(Problem::new(
-                "--dates",
-                "dates need the day that enrolment opened, and no --months",
-                mend,
-            ));
-        }
-    };
-    latest_or_all(flag, months.len(), looks)?;
-    if months.iter().any(|month| !(0.0..Months::LONGEST).contains(month)) {
-        return Err(Problem::new(
-            flag,
-            "a data cut is before enrolment opened, or a century after",
-            "Check the times.",
-        ));
-    }
-    if !months.is_empty() {
-        in_order(flag, &months)?;
-    }
-    Ok(months)
 }

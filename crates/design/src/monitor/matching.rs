@@ -65,7 +65,8 @@ pub(super) fn matched(
     {
         let numbers = planned.iter().map(|look| look.0 + 1).join(", ");
         let mend = format!(
-            "Give one for each look so far, in order, from {numbers}, or 0 for an unplanned look; and neither --final nor --interim."
+            "Give one for each look so far, in order, from {numbers}, or 0 for an unplanned look; \
+             and neither --final nor --interim."
         );
         return Err(Problem::new("--looks", "these are not the endpoint's planned looks", mend));
     }

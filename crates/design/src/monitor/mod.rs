@@ -1,6 +1,7 @@
 //! A running trial: bounds at the observed events, the outlook, and inference after a stop.
 
 mod forecast;
+mod input;
 mod looks;
 mod matching;
 mod outlook;

@@ -23,7 +23,8 @@ pub(super) fn monitor(design: &SingleArm, observed: &Observed) -> Result<Monitor
             (n as usize, x as usize)
         }
         _ => {
-            let mend = "Give the evaluable patients and the responses among them, as in --patients 13 --responses 4; of the other flags, only --final applies.";
+            let mend = "Give the evaluable patients and the responses among them, as in \
+                        --patients 13 --responses 4; of the other flags, only --final applies.";
             return Err(Problem::new(
                 "--responses",
                 "a single-arm trial is monitored by its responses",

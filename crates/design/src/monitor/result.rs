@@ -57,7 +57,8 @@ pub struct Observation {
     pub z: Option<f64>,
     /// The unadjusted estimate.
     pub estimate: Option<f64>,
-    /// The repeated confidence interval (Jennison and Turnbull, 1989), valid whenever the trial stops.
+    /// The repeated confidence interval (Jennison and Turnbull, 1989), valid whenever the trial
+    /// stops.
     pub repeated_interval: Option<[f64; 2]>,
 }
 
@@ -76,7 +77,8 @@ pub enum Decision {
     NotRejected,
 }
 
-/// The chance of a rejection at a later look, given the data so far. Only binding futility is obeyed.
+/// The chance of a rejection at a later look, given the data so far. Only binding futility is
+/// obeyed.
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct ConditionalPower {
     /// If the design's assumptions hold from here on.

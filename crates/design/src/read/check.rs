@@ -36,7 +36,8 @@ pub fn check_model(model: &Model) -> Result<(), Problem> {
     if model.futility_on_log_rank() && (on_own_z || model.binding) {
         return Err(Problem::new(
             "looks",
-            "with this test futility is judged on the log-rank statistic, so it cannot bind, spend beta or use conditional power",
+            "with this test futility is judged on the log-rank statistic, so it cannot bind, \
+             spend beta or use conditional power",
             "Give non-binding rules, as in futility = [{ look = 1, hazard_ratio = 1.0 }].",
         ));
     }
@@ -173,11 +174,13 @@ impl Model {
                         return Err(Problem::new(
                             format!("endpoint[{e}].includes_events_of"),
                             format!(
-                                "{outer} includes the events of {inner}, yet its hazard is the lower in the {} arm",
+                                "{outer} includes the events of {inner}, yet its hazard is the \
+                                 lower in the {} arm",
                                 ["control", "experimental"][arm]
                             ),
                             format!(
-                                "Check the medians and hazard ratios: {outer} events must come at least as fast as {inner} events."
+                                "Check the medians and hazard ratios: {outer} events must come at \
+                                 least as fast as {inner} events."
                             ),
                         ));
                     }
@@ -190,7 +193,10 @@ impl Model {
 
 /// Refuses the keys of a scenario that were not used.
 pub fn nothing_left(scenario: &Scenario, endpoint: &str) -> Result<(), Problem> {
-    let mut left = stated!(scenario; hazard_ratio, delay, control_median, switching_share, test, control_rate, experimental_rate, difference, sd, rate_ratio, overdispersion, accrual_speed, dropout);
+    let mut left = stated!(scenario;
+        hazard_ratio, delay, control_median, switching_share, test, control_rate, experimental_rate,
+        difference, sd, rate_ratio, overdispersion, accrual_speed, dropout
+    );
     left.next().map_or(Ok(()), |key| {
         Err(Problem::new(
             key,

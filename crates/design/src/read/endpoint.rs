@@ -25,7 +25,12 @@ pub fn read(trial: &Trial, index: usize, looks: usize) -> Result<(Endpoint, bool
         null: null(raw, &outcome, sign)?,
         outcome,
     };
-    let open = stated!(raw; hazard_ratio, experimental_median, experimental_cure_fraction, experimental_rate, difference, rate_ratio).next().is_none();
+    let open = stated!(raw;
+        hazard_ratio, experimental_median, experimental_cure_fraction, experimental_rate,
+        difference, rate_ratio
+    )
+    .next()
+    .is_none();
     if open && raw.power.is_none() {
         let cause = format!("neither `{}` nor `power` is given", endpoint.outcome.effect_key());
         return Err(Problem::value(
@@ -38,7 +43,12 @@ pub fn read(trial: &Trial, index: usize, looks: usize) -> Result<(Endpoint, bool
 
 /// Refuses a key that belongs to another type of endpoint.
 pub fn only_its_own_keys(raw: &file::Endpoint) -> Result<(), Problem> {
-    let mut survival: Vec<_> = stated!(raw; control_median, control_survival, control_hazard, weibull_shape, cure_fraction, experimental_cure_fraction, hazard_ratio, experimental_median, delay, test, stratified, includes_events_of, switching, method).collect();
+    let mut survival: Vec<_> = stated!(raw;
+        control_median, control_survival, control_hazard, weibull_shape, cure_fraction,
+        experimental_cure_fraction, hazard_ratio, experimental_median, delay, test, stratified,
+        includes_events_of, switching, method
+    )
+    .collect();
     survival.extend(raw.strata.first().map(|_| "stratum"));
     let owners: [(&[Kind], &str, Vec<&str>); 6] = [
         (&[Kind::TimeToEvent], "a time-to-event endpoint", survival),
@@ -145,7 +155,8 @@ fn null(raw: &file::Endpoint, outcome: &Outcome, sign: f64) -> Result<f64, Probl
     };
     let rate = raw.control_rate.map_or(0.5, |rate| rate.0 + side * margin);
     if margin <= 0.0 || rate <= 0.0 || rate >= 1.0 {
-        let mend = "Write its size as a positive number; for rates, a difference such as \"10%\" that keeps the rate within 0 to 1.";
+        let mend = "Write its size as a positive number; for rates, a difference such as \"10%\" \
+                    that keeps the rate within 0 to 1.";
         return Err(Problem::new(key, "the margin is out of range", mend));
     }
     if !outcome.scale().is_ratio() {

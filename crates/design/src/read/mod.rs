@@ -4,7 +4,9 @@
 /// The names of those keys, among some of a table's, that the file states.
 macro_rules! stated {
     ($table:expr; $($key:ident),+) => {
-        [$((stringify!($key), $table.$key.is_some())),+].into_iter().filter(|key| key.1).map(|key| key.0)
+        [$((stringify!($key), $table.$key.is_some())),+]
+            .into_iter()
+            .filter_map(|(key, stated)| stated.then_some(key))
     };
 }
 pub(crate) use stated;

@@ -49,7 +49,14 @@ pub fn read(trial: &Trial, index: usize) -> Result<Survival, Problem> {
     };
     if let Some(median) = raw.experimental_median {
         one_of(stated!(raw; hazard_ratio, experimental_median))?;
-        let ratio = ratio_for_median(&survival, median.0).filter(|_| raw.strata.is_empty()).ok_or(Problem::new("experimental_median", "no single hazard ratio gives this median", "Give a median past any delay, for an endpoint whose strata are alike; or give `hazard_ratio`."))?;
+        let ratio = ratio_for_median(&survival, median.0).filter(|_| raw.strata.is_empty()).ok_or(
+            Problem::new(
+                "experimental_median",
+                "no single hazard ratio gives this median",
+                "Give a median past any delay, for an endpoint whose strata are alike; or give \
+                 `hazard_ratio`.",
+            ),
+        )?;
         survival.set_ratio(ratio, survival.delay());
     }
     match raw.method {

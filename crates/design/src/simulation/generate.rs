@@ -116,7 +116,8 @@ fn outcome<S: Simd>(
                             streams.exponential() * rate.recip().min(1e20) as f32
                         }
                     };
-                    // After the switch, what is left of the patient's hazard is used up more slowly.
+                    // After the switch, what is left of the patient's hazard is used up more
+                    // slowly.
                     let (cumulative, slowing) = &strata[cell / 2];
                     let mut used = time.min(1e9);
                     cumulative.apply(simd, &mut used);

@@ -89,7 +89,8 @@ impl<'a> Recipe<'a> {
 }
 
 /// Stratified randomisation in the smallest blocks: each patient joins the stratum, and then the
-/// arm, that is furthest behind its share. Patients are exchangeable, so the order needs no shuffle.
+/// arm, that is furthest behind its share. Patients are exchangeable, so the order needs no
+/// shuffle.
 fn randomise(arms: [u64; 2], strata: &[f64]) -> Vec<u8> {
     let total = arms[0] + arms[1];
     let mut counts = vec![0u64; strata.len()];

@@ -148,7 +148,9 @@ fn sort_sixteen<S: Simd>(v: &mut [Ints<S>; 16]) {
     // Written out, since the rows stay in registers only if every index is a constant.
     macro_rules! unrolled {
         ($($nine:literal)*) => { $(unrolled!($nine; 0 1 2 3 4 5 6 7 8);)* };
-        ($nine:literal; $($i:literal)*) => { $(order::<S, 16>(v, SIXTEEN[9 * $nine + $i].0, SIXTEEN[9 * $nine + $i].1);)* };
+        ($nine:literal; $($i:literal)*) => {
+            $(order::<S, 16>(v, SIXTEEN[9 * $nine + $i].0, SIXTEEN[9 * $nine + $i].1);)*
+        };
     }
     unrolled!(0 1 2 3 4 5 6);
 }

@@ -174,7 +174,8 @@ fn weighted<S: Simd>(simd: S, sorted: &Sorted<S>, weight: Weight) -> Score<S> {
     total
 }
 
-/// The difference between the arms in the area under the curve to `horizon`, or in its height there.
+/// The difference between the arms in the area under the curve to `horizon`, or in its height
+/// there.
 #[simd]
 fn kaplan_meier<S: Simd>(simd: S, sorted: &Sorted<S>, horizon: f32, area: bool) -> Score<S> {
     let mut total = Score::zero(simd);

@@ -13,23 +13,31 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use std::ops::Range;
 
 fn plan(text: &str) -> Plan {
-    let arms = "format = 1\narm = [{ name = 'C', role = 'control' }, { name = 'E', role = 'experimental', allocation = 1.5 }]\n";
+    let arms = "format = 1\narm = [{ name = 'C', role = 'control' }, { name = 'E', role = \
+                'experimental', allocation = 1.5 }]\n";
     crate::plan(&Trial::read(&Source::new("", format!("{arms}{text}"))).unwrap()).unwrap()
 }
 
 /// Between them, these use every way to draw, cut and test.
 fn plans() -> Vec<Plan> {
-    let os = "[[endpoint]]\nname = 'OS'\ntype = 'time-to-event'\nalpha_one_sided = 0.01\ncontrol_median = '10 months'\nhazard_ratio = 0.7\n";
+    let os = "[[endpoint]]\nname = 'OS'\ntype = 'time-to-event'\nalpha_one_sided = \
+              0.01\ncontrol_median = '10 months'\nhazard_ratio = 0.7\n";
     let strata = "stratum = [{ name = 'A', share = 0.3 }, { name = 'B', share = 0.7 }]\n";
-    let accrual = "accrual = { patients = 310, ramp = [{ rate = '5/month', for = '3 months' }, { rate = '15/month' }], dropout = '8% by 1 year' }\n";
+    let accrual = "accrual = { patients = 310, ramp = [{ rate = '5/month', for = '3 months' }, { \
+                   rate = '15/month' }], dropout = '8% by 1 year' }\n";
     let looks =
         "looks = { events = [70, 140, 200], futility = [{ look = 1, hazard_ratio = 1.1 }] }\n";
     let in_a =
         "[[endpoint.stratum]]\nname = 'A'\ncontrol_median = '4 months'\nhazard_ratio = 0.5\n";
-    let pfs = "[[endpoint]]\nname = 'PFS'\ntype = 'time-to-event'\nalpha_one_sided = 0.01\ncontrol_median = '3 months'\nhazard_ratio = 0.6\nincludes_events_of = 'OS'\n";
-    let measured = "[[endpoint]]\nname = 'R'\ntype = 'binary'\nalpha_one_sided = 0.01\ncontrol_rate = 0.3\nexperimental_rate = 0.4\nnoninferiority_margin = 0.05\nassessed_at = '2 months'\n\
-        [[endpoint]]\nname = 'Y'\ntype = 'continuous'\nalpha_one_sided = 0.01\ndifference = -2\nsd = 6\nbetter = 'lower'\nassessed_at = '1 month'\n\
-        [[endpoint]]\nname = 'N'\ntype = 'count'\nalpha_one_sided = 0.01\ncontrol_event_rate = '4/year'\nrate_ratio = 0.7\noverdispersion = 0.6\nexposure = '6 months'\n";
+    let pfs = "[[endpoint]]\nname = 'PFS'\ntype = 'time-to-event'\nalpha_one_sided = \
+               0.01\ncontrol_median = '3 months'\nhazard_ratio = 0.6\nincludes_events_of = 'OS'\n";
+    let measured = "[[endpoint]]\nname = 'R'\ntype = 'binary'\nalpha_one_sided = \
+                    0.01\ncontrol_rate = 0.3\nexperimental_rate = 0.4\nnoninferiority_margin = \
+                    0.05\nassessed_at = '2 months'\n[[endpoint]]\nname = 'Y'\ntype = \
+                    'continuous'\nalpha_one_sided = 0.01\ndifference = -2\nsd = 6\nbetter = \
+                    'lower'\nassessed_at = '1 month'\n[[endpoint]]\nname = 'N'\ntype = \
+                    'count'\nalpha_one_sided = 0.01\ncontrol_event_rate = '4/year'\nrate_ratio = \
+                    0.7\noverdispersion = 0.6\nexposure = '6 months'\n";
     let tests = [
         "log-rank",
         "fleming-harrington(0.3, 1.7)",
@@ -46,10 +54,22 @@ fn plans() -> Vec<Plan> {
         .collect();
     texts.extend([
         format!("{accrual}{looks}{os}noninferiority_margin = 1.2\n{measured}"),
-        format!("{accrual}{looks}{os}weibull_shape = 1.4\nswitching = {{ after = 'PFS', share = 0.5 }}\n{pfs}weibull_shape = 1.2\n"),
-        format!("{accrual}looks = {{ times = ['12 months', '30 months'] }}\n{os}cure_fraction = 0.2\nswitching = {{ rate = '30% by 1 year' }}\n"),
-        format!("{strata}{accrual}looks = {{ events = [30, 86], stratum = 'A', calendar = [{{ look = 1, not_before = '12 months' }}] }}\n{os}stratified = false\n{in_a}"),
-        format!("accrual = {{ patients = 90, rate = '6/month', dropout = 0.1, arrivals = 'even' }}\nlooks = {{ information = [0.5, 1] }}\n{measured}"),
+        format!(
+            "{accrual}{looks}{os}weibull_shape = 1.4\nswitching = {{ after = 'PFS', share = 0.5 \
+             }}\n{pfs}weibull_shape = 1.2\n"
+        ),
+        format!(
+            "{accrual}looks = {{ times = ['12 months', '30 months'] }}\n{os}cure_fraction = \
+             0.2\nswitching = {{ rate = '30% by 1 year' }}\n"
+        ),
+        format!(
+            "{strata}{accrual}looks = {{ events = [30, 86], stratum = 'A', calendar = [{{ look = \
+             1, not_before = '12 months' }}] }}\n{os}stratified = false\n{in_a}"
+        ),
+        format!(
+            "accrual = {{ patients = 90, rate = '6/month', dropout = 0.1, arrivals = 'even' \
+             }}\nlooks = {{ information = [0.5, 1] }}\n{measured}"
+        ),
     ]);
     texts.iter().map(|text| plan(text)).collect()
 }
@@ -70,7 +90,8 @@ fn levels() -> Vec<Level> {
 
 fn sightings(level: Level, recipe: &Recipe<'_>, trials: Range<u64>) -> Vec<Sighting> {
     let mut seen = Vec::new();
-    dispatch!(level, simd => batch::simulate(simd, recipe, 7, trials, &mut |trial| seen.push(trial.clone())));
+    let mut see = |trial: &Sighting| seen.push(trial.clone());
+    dispatch!(level, simd => batch::simulate(simd, recipe, 7, trials, &mut see));
     seen
 }
 
@@ -156,9 +177,10 @@ fn cut_month<S: Simd>(simd: S, recipe: &Recipe<'_>, times: [[f32; 4]; 2]) -> f32
 #[test]
 fn a_cut_counts_only_the_events_of_its_own_stratum() {
     let plan = plan(
-        "stratum = [{ name = 'Negative', share = 0.5 }, { name = 'Positive', share = 0.5 }]\n\
-         accrual = { patients = 8, duration = '1 day' }\nlooks = { events = [3], stratum = 'Positive' }\n\
-         endpoint = [{ name = 'OS', type = 'time-to-event', alpha_one_sided = 0.025, control_median = '4 months', hazard_ratio = 0.7 }]",
+        "stratum = [{ name = 'Negative', share = 0.5 }, { name = 'Positive', share = 0.5 \
+         }]\naccrual = { patients = 8, duration = '1 day' }\nlooks = { events = [3], stratum = \
+         'Positive' }\nendpoint = [{ name = 'OS', type = 'time-to-event', alpha_one_sided = \
+         0.025, control_median = '4 months', hazard_ratio = 0.7 }]",
     );
     let month =
         |times| dispatch!(Level::new(), simd => cut_month(simd, &Recipe::new(&plan), times));

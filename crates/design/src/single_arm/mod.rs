@@ -113,7 +113,8 @@ impl SingleArm {
                 design.search(Goal { null, rate, alpha, power }, patients, most.is_some())?
             }
             _ => {
-                let mend = "Give `experimental_rate` and `power`. A one-stage design can take `patients` in place of either.";
+                let mend = "Give `experimental_rate` and `power`. A one-stage design can take \
+                            `patients` in place of either.";
                 return Err(refuse("", "too much is left out to solve for", mend));
             }
         }
@@ -181,7 +182,8 @@ fn sole_endpoint(trial: &Trial) -> Result<&Endpoint, Problem> {
     let raw = match trial.endpoints.as_slice() {
         [raw] if raw.kind == Kind::Binary && raw.better != Some(Better::Lower) => raw,
         _ => {
-            let mend = "Give one endpoint of type \"binary\", as the rate of the good outcome; or add an [[arm]] with role = \"control\".";
+            let mend = "Give one endpoint of type \"binary\", as the rate of the good outcome; or \
+                        add an [[arm]] with role = \"control\".";
             return Err(Problem::new(
                 "endpoint",
                 "a single-arm trial is designed for one response rate",
@@ -191,9 +193,17 @@ fn sole_endpoint(trial: &Trial) -> Result<&Endpoint, Problem> {
     };
     read::only_its_own_keys(&Endpoint { historical_rate: None, method: None, ..raw.clone() })
         .map_err(|p| read::within("endpoint[0]", p))?;
-    let endpoint = stated!(raw; control_rate, noninferiority_margin, superiority_margin, passes_alpha_to, first_look, last_look, spending, assessed_at);
-    let accrual = stated!(trial.accrual; rate, ramp, duration, follow_up, trial_duration, dropout, arrivals, start);
-    let looks = stated!(trial.looks; information, events, patients, times, dates, stratum, spending, efficacy_z, futility_spending, binding);
+    let endpoint = stated!(raw;
+        control_rate, noninferiority_margin, superiority_margin, passes_alpha_to, first_look,
+        last_look, spending, assessed_at
+    );
+    let accrual = stated!(trial.accrual;
+        rate, ramp, duration, follow_up, trial_duration, dropout, arrivals, start
+    );
+    let looks = stated!(trial.looks;
+        information, events, patients, times, dates, stratum, spending, efficacy_z,
+        futility_spending, binding
+    );
     let lists = [
         ("looks.futility", trial.looks.futility.len()),
         ("looks.calendar", trial.looks.calendar.len()),
@@ -205,7 +215,8 @@ fn sole_endpoint(trial: &Trial) -> Result<&Endpoint, Problem> {
         .chain(looks.map(|key| format!("looks.{key}")))
         .chain(lists.iter().filter(|list| list.1 > 0).map(|list| list.0.to_owned()));
     unused.next().map_or(Ok(raw), |key| {
-        let mend = "Remove it. The design counts evaluable patients against a `historical_rate`, and its `method` sets the looks.";
+        let mend = "Remove it. The design counts evaluable patients against a `historical_rate`, \
+                    and its `method` sets the looks.";
         Err(Problem::new(key, "a single-arm design does not use this", mend))
     })
 }

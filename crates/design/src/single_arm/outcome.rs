@@ -258,21 +258,34 @@ impl SingleArm {
             ));
         }
         said.push(format!(
-            "The comparison is with history. If these patients would have responded at {} rather than {}, the chance of a false claim is {}, not {}.",
-            percent(higher, 1), percent(self.null, 1), percent(self.stages.power(higher), 1), percent(self.stages.power(self.null), 1)));
+            "The comparison is with history. If these patients would have responded at {} rather \
+             than {}, the chance of a false claim is {}, not {}.",
+            percent(higher, 1),
+            percent(self.null, 1),
+            percent(self.stages.power(higher), 1),
+            percent(self.stages.power(self.null), 1)
+        ));
         let sizes = (1..=5).map(|more| self.stages.patients + more);
         let dips = sizes.map(|n| (n, super::one_stage(n, self.null, self.alpha).power(self.rate)));
         if let Some((n, less)) = dips.into_iter().find(|dip| {
             self.method == Method::Exact
                 && self.wanted_power.is_some_and(|wanted| dip.1 < wanted && wanted <= power)
         }) {
-            said.push(format!("Exact power does not rise smoothly with size: with {n} evaluable patients it would fall to {}.", percent(less, 1)));
+            said.push(format!(
+                "Exact power does not rise smoothly with size: with {n} evaluable patients it \
+                 would fall to {}.",
+                percent(less, 1)
+            ));
         }
         if self.method == Method::SimonOptimal
             && self.candidates.len() > 1
             && self.stages.patients + 2 >= self.searched_to
         {
-            said.push(format!("The design is near the search's limit of {} patients; a larger `max_patients` may give a better one.", self.searched_to));
+            said.push(format!(
+                "The design is near the search's limit of {} patients; a larger `max_patients` \
+                 may give a better one.",
+                self.searched_to
+            ));
         }
         said
     }

@@ -86,25 +86,32 @@ fn with_number(text: &str, index: prop::sample::Index, value: &str) -> String {
     format!("{before}{value}{}", after.trim_start_matches(numeric))
 }
 
+const EXTREMES: [&str; 11] =
+    ["0", "-1", "1", "2", "0.000001", "0.5", "0.999", "99", "5000", "1e300", "nan"];
+
 proptest! {
-    #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 150, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default()
+    })]
 
     #[test]
     fn any_number_anywhere_gives_a_result_or_a_mend(
         name in prop::sample::select(template_names()),
         index: prop::sample::Index,
-        value in prop::sample::select(&["0", "-1", "1", "2", "0.000001", "0.5", "0.999", "99", "5000", "1e300", "nan"][..]),
+        value in prop::sample::select(&EXTREMES[..]),
     ) {
         let trial = Text(with_number(&template(&name).0, index, value));
         let outcome = trial.try_call("design", json!({ "trials": 16 }));
-        prop_assert!(matches!(outcome, Ok(_) | Err(Error::Input(_))), "{:?}\n{}", outcome.err(), trial.0);
+        let answered = matches!(outcome, Ok(_) | Err(Error::Input(_)));
+        prop_assert!(answered, "{:?}\n{}", outcome.err(), trial.0);
     }
 }
 
 /// mvtnorm gives these bounds a level of 0.0318.
 #[test]
 fn stated_bounds_must_keep_the_stated_alpha() {
-    let tables = "accrual = { patients = 500, rate = '25/month' }\nlooks = { events = [170, 255, 340], efficacy_z = [2.5, 2.2, 1.96] }";
+    let tables = "accrual = { patients = 500, rate = '25/month' }\nlooks = { events = [170, 255, \
+                  340], efficacy_z = [2.5, 2.2, 1.96] }";
     let error = survival(tables, "control_median = '12 months'\nhazard_ratio = 0.7")
         .try_call("design", json!({}))
         .unwrap_err();

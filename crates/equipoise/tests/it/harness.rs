@@ -25,7 +25,8 @@ pub fn template_names() -> Vec<String> {
 /// Two arms, some tables, and one time-to-event endpoint at one-sided 0.025 with these keys.
 pub fn survival(tables: &str, endpoint: &str) -> Text {
     Text(format!(
-        "{ARMS}{tables}\n[[endpoint]]\nname = 'OS'\ntype = 'time-to-event'\nalpha_one_sided = 0.025\n{endpoint}\n"
+        "{ARMS}{tables}\n[[endpoint]]\nname = 'OS'\ntype = 'time-to-event'\nalpha_one_sided = \
+         0.025\n{endpoint}\n"
     ))
 }
 

@@ -7,7 +7,8 @@ use serde_json::json;
 
 fn trial(looks: &str) -> Text {
     let tables = format!(
-        "accrual = {{ patients = 600, rate = '30/month', start = 2027-01-01 }}\nlooks = {{ {looks} }}"
+        "accrual = {{ patients = 600, rate = '30/month', start = 2027-01-01 }}\nlooks = {{ \
+         {looks} }}"
     );
     survival(&tables, "control_median = '14 months'\nhazard_ratio = 0.7")
 }
@@ -94,11 +95,14 @@ fn the_forecast_interval_covers_the_true_date_nine_times_in_ten() {
     let trial = trial("events = [200, 420]");
     let covered = (0..300).filter(|&index| {
         let mut draws = Draws::new(11, index);
-        let event = |i: u32| f64::from(i) / 30.0 - draws.uniform().ln() / [0.06, 0.042][i as usize % 2];
+        let event =
+            |i: u32| f64::from(i) / 30.0 - draws.uniform().ln() / [0.06, 0.042][i as usize % 2];
         let mut months: Vec<f64> = (0..600).map(event).collect();
         months.sort_by(f64::total_cmp);
         let seen = months.partition_point(|&month| month <= 24.0);
-        let next = &trial.call("monitor", json!({ "events": [seen], "months": [24], "enrolled": 600 }))["next_look"];
+        let next = &trial
+            .call("monitor", json!({ "events": [seen], "months": [24], "enrolled": 600 }))
+            ["next_look"];
         (number(&next["earliest_month"])..=number(&next["latest_month"])).contains(&months[419])
     });
     assert!((255..=285).contains(&covered.count()));
@@ -164,7 +168,8 @@ fn an_endpoint_that_overruns_can_keep_alpha_for_its_last_look() {
 #[test]
 fn a_binding_futility_bound_cannot_be_passed() {
     let trial = trial(
-        "events = [200, 300, 400], futility = [{ look = 1, z = 0 }, { look = 2, z = 1.5 }], binding = true",
+        "events = [200, 300, 400], futility = [{ look = 1, z = 0 }, { look = 2, z = 1.5 }], \
+         binding = true",
     );
     let result = trial.call("monitor", json!({ "events": [200, 300], "z": [-0.2, 3] }));
     assert_eq!(

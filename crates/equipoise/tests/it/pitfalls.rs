@@ -7,7 +7,8 @@ use serde_json::json;
 /// rpact issue 23.
 #[test]
 fn relative_accrual_rates_add_up_to_the_patients() {
-    let accrual = "accrual = { duration = '12 months', follow_up = '6 months', ramp = [{ relative = 1, for = '3 months' }, { relative = 2 }] }";
+    let accrual = "accrual = { duration = '12 months', follow_up = '6 months', ramp = [{ relative \
+                   = 1, for = '3 months' }, { relative = 2 }] }";
     let trial = survival(accrual, "power = 0.9\ncontrol_median = '9 months'\nhazard_ratio = 0.7");
     let size = &trial.design()["unrounded"];
     near(&size["patients"], 647.7166505085, 1e-3);
@@ -31,7 +32,8 @@ fn a_stop_on_the_lower_bound_takes_its_p_value_from_that_tail() {
 #[test]
 fn many_short_accrual_pieces_enrol_rate_times_time() {
     let ramp = vec!["{ rate = '700/year', for = '0.02 years' }"; 100].join(", ");
-    let endpoint = "name = 'N', type = 'count', alpha_one_sided = 0.025, control_event_rate = '0.22/year', rate_ratio = 0.6, overdispersion = 1.4, exposure = '1.5 years'";
+    let endpoint = "name = 'N', type = 'count', alpha_one_sided = 0.025, control_event_rate = \
+                    '0.22/year', rate_ratio = 0.6, overdispersion = 1.4, exposure = '1.5 years'";
     let trial =
         Text(format!("{ARMS}accrual = {{ ramp = [{ramp}] }}\nendpoint = [{{ {endpoint} }}]"));
     assert_eq!(trial.design()["patients"], 1400);
@@ -63,9 +65,11 @@ fn a_ramp_longer_than_the_accrual_window_is_cut_and_said_to_be() {
 /// gsDesign issue 6. Lachin and Foulkes's count is from gsDesign's `nSurv`.
 #[test]
 fn the_sizing_method_is_named_and_both_are_offered() {
-    let ramp = "[{ relative = 1, for = '2 months' }, { relative = 2, for = '2 months' }, { relative = 4 }]";
+    let ramp = "[{ relative = 1, for = '2 months' }, { relative = 2, for = '2 months' }, { \
+                relative = 4 }]";
     let accrual = format!(
-        "accrual = {{ ramp = {ramp}, duration = '14 months', follow_up = '18 months', dropout = '5% by 12 months' }}"
+        "accrual = {{ ramp = {ramp}, duration = '14 months', follow_up = '18 months', dropout = \
+         '5% by 12 months' }}"
     );
     let trial =
         survival(&accrual, "power = 0.9\ncontrol_median = '13 months'\nhazard_ratio = 0.65")

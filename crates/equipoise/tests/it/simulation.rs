@@ -5,7 +5,9 @@ use crate::harness::*;
 use serde_json::{Value, json};
 
 const TRIALS: u64 = 20_000;
-const TABLES: &str = "accrual = { patients = 500, rate = '30/month', dropout = '5% by 12 months' }\nlooks = { events = [240, 350], futility = [{ look = 1, hazard_ratio = 0.95 }] }";
+const TABLES: &str = "accrual = { patients = 500, rate = '30/month', dropout = '5% by 12 months' \
+                      }\nlooks = { events = [240, 350], futility = [{ look = 1, hazard_ratio = \
+                      0.95 }] }";
 const DELAYED: &str = "control_median = '12 months'\nhazard_ratio = 0.62\ndelay = '3 months'";
 
 /// Large-sample formulas are allowed a point of power, besides three Monte Carlo errors.
@@ -50,9 +52,11 @@ fn every_survival_model_has_the_power_of_its_formula() {
     let models = [
         "control_median = '12 months'\nweibull_shape = 0.6\nhazard_ratio = 0.74",
         "control_median = '9 months'\ncure_fraction = 0.1\nexperimental_cure_fraction = 0.22",
-        "control_median = '12 months'\nhazard_ratio = 0.65\nswitching = { rate = '40% by 12 months' }",
+        "control_median = '12 months'\nhazard_ratio = 0.65\nswitching = { rate = '40% by 12 \
+         months' }",
         "control_median = '12 months'\nhazard_ratio = 1.35\nbetter = 'higher'",
-        "control_hazard = [{ median = '5 months', for = '3 months' }, { rate = '0.04/month' }]\nhazard_ratio = [{ value = 1.2, for = '2 months' }, { value = 0.55 }]",
+        "control_hazard = [{ median = '5 months', for = '3 months' }, { rate = '0.04/month' \
+         }]\nhazard_ratio = [{ value = 1.2, for = '2 months' }, { value = 0.55 }]",
     ];
     for model in models {
         assert_confirmed(&survival(TABLES, model));
@@ -120,7 +124,8 @@ fn a_calendar_limit_holds_in_every_simulated_trial() {
 
 #[test]
 fn switching_inflates_the_error_of_a_non_inferiority_trial() {
-    let endpoint = "control_median = '12 months'\nhazard_ratio = 1\nnoninferiority_margin = 1.3\nswitching = { rate = '40% by 12 months' }";
+    let endpoint = "control_median = '12 months'\nhazard_ratio = 1\nnoninferiority_margin = \
+                    1.3\nswitching = { rate = '40% by 12 months' }";
     let result = assert_confirmed(&survival(&TABLES.replace("0.95", "1.3"), endpoint));
     assert!(
         number(&result["null_simulation"]["family_wise_error"]["estimate"]) > 0.05

@@ -5,8 +5,8 @@ use serde_json::json;
 
 const HAZARDS: &str = "control_median = '12 months'\nhazard_ratio = 0.7";
 
-/// One design from rpact: 500 patients at 25 a month have 330.378 events, and so 90% power, in month
-/// 33.2086. Each unknown in turn must come back to it.
+/// One design from rpact: 500 patients at 25 a month have 330.378 events, and so 90% power, in
+/// month 33.2086. Each unknown in turn must come back to it.
 #[test]
 fn each_unknown_of_a_survival_trial() {
     let solve = |accrual: &str, looks: &str, endpoint: &str| {
@@ -106,7 +106,8 @@ fn the_most_demanding_endpoint_sets_the_size() {
 fn alpha_flows_through_a_graph() {
     let endpoint = |[name, a, b]: [&str; 3]| {
         format!(
-            "[[endpoint]]\nname = '{name}'\ntype = 'continuous'\nalpha_one_sided = 0.01\ndifference = 0.3\nsd = 1\npasses_alpha_to = {{ {a} = 0.5, {b} = 0.5 }}\n"
+            "[[endpoint]]\nname = '{name}'\ntype = 'continuous'\nalpha_one_sided = \
+             0.01\ndifference = 0.3\nsd = 1\npasses_alpha_to = {{ {a} = 0.5, {b} = 0.5 }}\n"
         )
     };
     let endpoints = [["X", "Y", "Z"], ["Y", "X", "Z"], ["Z", "X", "Y"]].map(endpoint).concat();
@@ -127,7 +128,8 @@ fn alpha_flows_through_a_graph() {
 
 #[test]
 fn a_look_that_waits_still_has_the_events_for_its_power() {
-    let tables = "accrual = { patients = 500, rate = '25/month' }\nlooks = { calendar = [{ look = 1, not_before = '40 months' }] }";
+    let tables = "accrual = { patients = 500, rate = '25/month' }\nlooks = { calendar = [{ look = \
+                  1, not_before = '40 months' }] }";
     let result = survival(tables, &format!("power = 0.9\n{HAZARDS}")).design();
     assert_eq!(
         (&result["looks"][0]["after_events"], &result["looks"][0]["month"]),

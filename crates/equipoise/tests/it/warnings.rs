@@ -5,7 +5,8 @@ use serde_json::json;
 
 #[test]
 fn each_fault_gets_its_warning_and_a_sound_design_none() {
-    let tables = "phase = '3'\naccrual = { patients = 600, rate = '40/month', dropout = '3% by 1 year' }\nlooks = { events = [220, 350] }";
+    let tables = "phase = '3'\naccrual = { patients = 600, rate = '40/month', dropout = '3% by 1 \
+                  year' }\nlooks = { events = [220, 350] }";
     let sound = survival(tables, "control_median = '12 months'\nhazard_ratio = 0.7");
     assert_eq!(sound.call("design", json!({ "trials": 20_000 }))["warnings"], json!([]));
     let faults = [

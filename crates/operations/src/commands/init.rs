@@ -16,7 +16,8 @@ macro_rules! templates {
 }
 
 const TEMPLATES: [(&str, &str); 13] = templates! {
-    "../../templates/": "survival" "non-inferiority" "strata" "switching" "cure" "binary" "continuous" "count" "simon";
+    "../../templates/": "survival" "non-inferiority" "strata" "switching" "cure"
+        "binary" "continuous" "count" "simon";
     "../../../../examples/": "nsclc" "keynote-189" "examine" "gefitinib";
 };
 

@@ -31,8 +31,8 @@ pub struct Monitor {
     #[arg(long, value_delimiter = ',', allow_hyphen_values = true)]
     #[serde(default)]
     z: Vec<f64>,
-    /// In place of z: the rate ratio, or the difference (experimental minus control), from which z is
-    /// approximated.
+    /// In place of z: the rate ratio, or the difference (experimental minus control), from which z
+    /// is approximated.
     #[arg(long, value_name = "X", value_delimiter = ',', allow_hyphen_values = true)]
     #[serde(default)]
     estimate: Vec<f64>,
@@ -55,8 +55,8 @@ pub struct Monitor {
     /// The one-sided alpha that the endpoint now holds, if others have passed it theirs.
     #[arg(long = "alpha-one-sided", value_name = "ALPHA")]
     alpha_one_sided: Option<f64>,
-    /// The planned look that each look so far stands for, or 0 for an unplanned one. By default they
-    /// are matched by their counts where those trigger the looks, and otherwise in turn.
+    /// The planned look that each look so far stands for, or 0 for an unplanned one. By default
+    /// they are matched by their counts where those trigger the looks, and otherwise in turn.
     #[arg(long, value_name = "LOOK", value_delimiter = ',')]
     #[serde(default)]
     looks: Vec<usize>,

@@ -20,8 +20,8 @@ pub struct Simulate {
     #[arg(long, value_name = "N", default_value_t = usual_trials())]
     #[serde(default = "usual_trials")]
     trials: u64,
-    /// One axis of a grid of scenarios, such as "hazard_ratio=0.62,0.68,0.75". The keys are those of
-    /// a scenario in the trial file. Repeat it for more axes.
+    /// One axis of a grid of scenarios, such as "hazard_ratio=0.62,0.68,0.75". The keys are those
+    /// of a scenario in the trial file. Repeat it for more axes.
     #[arg(long, value_name = "KEY=VALUES")]
     #[serde(default)]
     vary: Vec<String>,

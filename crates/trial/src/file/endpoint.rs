@@ -111,7 +111,8 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Method {
-    /// Events from the log hazard ratio, as in rpact and East. The default for proportional hazards.
+    /// Events from the log hazard ratio, as in rpact and East. The default for proportional
+    /// hazards.
     Schoenfeld,
     /// Separate null and alternative variances, as in gsDesign.
     LachinFoulkes,

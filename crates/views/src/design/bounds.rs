@@ -1,6 +1,6 @@
 //! The tables of looks and bounds.
 
-use super::{View, sized};
+use super::View;
 use crate::words::{
     Column, chance, column, count, estimate, full_column, look_name, p_value, percent,
     scale_heading, short,
@@ -24,7 +24,10 @@ impl View<'_> {
             document.table(self.bounds_of(endpoint));
             document.table(self.recycled(endpoint));
         }
-        document.note("A hypothesis is rejected when z reaches its bound; positive z means benefit. The p-values are one-sided and nominal, and the estimates at the bounds are approximate.");
+        document.note(
+            "A hypothesis is rejected when z reaches its bound; positive z means benefit. The \
+             p-values are one-sided and nominal, and the estimates at the bounds are approximate.",
+        );
         self.timeline_chart(document);
         self.bounds_chart(document);
     }
@@ -65,7 +68,7 @@ impl View<'_> {
     }
 
     fn bounds_of(&self, endpoint: &EndpointResult) -> Table {
-        let (at, effect) = (sized(endpoint), &endpoint.effect);
+        let (at, effect) = (endpoint.sized(), &endpoint.effect);
         let tested = endpoint
             .information_fraction
             .iter()
@@ -110,7 +113,7 @@ impl View<'_> {
         let others = endpoint
             .recycled
             .iter()
-            .filter(|at| at.alpha_one_sided != sized(endpoint).alpha_one_sided)
+            .filter(|at| at.alpha_one_sided != endpoint.sized().alpha_one_sided)
             .collect_vec();
         let shown =
             if others.len() > MOST_LEVELS { &others[others.len() - 1..] } else { &others[..] };

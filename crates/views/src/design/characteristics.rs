@@ -11,8 +11,10 @@ impl View<'_> {
         let (assumed, null) = (&result.simulation, &result.null_simulation);
         document.heading("Operating characteristics");
         document.paragraph(format!(
-            "From {} simulated trials under the assumptions, and as many under the null hypothesis. SE is the Monte Carlo standard error, in points.",
-            count(assumed.trials)));
+            "From {} simulated trials under the assumptions, and as many under the null \
+             hypothesis. SE is the Monte Carlo standard error, in points.",
+            count(assumed.trials)
+        ));
         let endpoints = || assumed.endpoints.iter();
         let power = vec![
             full_column("Endpoint", endpoints(), |e| e.name.clone()),

@@ -1,6 +1,6 @@
 //! Charts of the assumed curves, the timeline and the bounds.
 
-use super::{View, sized};
+use super::View;
 use crate::words::{look_name, short};
 use equipoise_report::{Axis, Chart, Document, Guide, Series, Stroke};
 
@@ -94,8 +94,8 @@ impl View<'_> {
         let most = driver
             .recycled
             .last()
-            .filter(|most| most.alpha_one_sided > sized(driver).alpha_one_sided);
-        let efficacy = [Some(sized(driver)), most].into_iter().flatten().zip([0, 5]);
+            .filter(|most| most.alpha_one_sided > driver.sized().alpha_one_sided);
+        let efficacy = [Some(driver.sized()), most].into_iter().flatten().zip([0, 5]);
         let efficacy = efficacy.map(|(at, colour)| {
             line(
                 format!("Efficacy at alpha {}", short(at.alpha_one_sided, 6)),

@@ -1,6 +1,6 @@
 //! The decision summary.
 
-use super::{View, sized};
+use super::View;
 use crate::words::{assumed, chance, count, months, scale_name};
 use equipoise_design::result::{DesignResult, EndpointResult};
 use equipoise_report::{Document, Figure, Text};
@@ -23,7 +23,7 @@ pub fn risks(mut text: Text, result: &DesignResult, driver: &EndpointResult) -> 
         .sensitivity
         .changes
         .first()
-        .filter(|worst| worst.power < sized(driver).power - 0.01)
+        .filter(|worst| worst.power < driver.sized().power - 0.01)
     {
         Some(worst) => text.plain(format!(
             " Of the risks examined, the largest is {}: power would then be {}.",
@@ -44,7 +44,7 @@ impl View<'_> {
         figures.extend(
             last.month.map(|month| figure(format!("{month:.0}"), "months to the final look")),
         );
-        figures.push(figure(chance(sized(driver).power, 0), format!("power for {}", driver.name)));
+        figures.push(figure(chance(driver.sized().power, 0), format!("power for {}", driver.name)));
         figures.extend(
             result
                 .assurance
@@ -78,7 +78,10 @@ impl View<'_> {
         let Some(month) = last.month else { return text.plain(".") };
         if let Some(limit) = self.final_limit() {
             let events = self.plan.timeline().counted_events(month);
-            return text.plain(format!(", but {limit} month {month:.0}. That limit is expected to set the date, with about {events:.0} events."));
+            return text.plain(format!(
+                ", but {limit} month {month:.0}. That limit is expected to set the date, with \
+                 about {events:.0} events."
+            ));
         }
         let date = last.date.as_ref().map_or(String::new(), |date| format!(", {date}"));
         let range = result.simulation.looks[self.looks() - 1]
@@ -99,7 +102,7 @@ impl View<'_> {
         let mut text = Text::default();
         for (i, endpoint) in self.result.endpoints.iter().enumerate() {
             let (name, power, effect) =
-                (&endpoint.name, chance(sized(endpoint).power, 0), &endpoint.effect);
+                (&endpoint.name, chance(endpoint.sized().power, 0), &endpoint.effect);
             text = text
                 .plain(if i == 0 { "" } else { " " })
                 .plain(format!("The power for {name} is "))

@@ -5,13 +5,15 @@ mod bounds;
 mod characteristics;
 mod charts;
 mod decision;
+mod outcomes;
 mod protocol;
+mod rules;
 mod sensitivity;
 mod single_arm;
 
 use crate::words::{self, method_name};
 use equipoise_design::model::Endpoint;
-use equipoise_design::result::{AtAlpha, DesignResult, EndpointResult};
+use equipoise_design::result::{DesignResult, EndpointResult};
 use equipoise_design::{Basis, Design, Plan};
 use equipoise_report::Document;
 use equipoise_trial::Trial;
@@ -44,15 +46,6 @@ pub fn design(trial: &Trial, design: &Design, seed: u64) -> Document {
     }
     document.note(words::seed_note(seed));
     document
-}
-
-/// An endpoint's bounds and power at the alpha for which it is sized: its own, unless it has none.
-fn sized(endpoint: &EndpointResult) -> &AtAlpha {
-    endpoint
-        .recycled
-        .last()
-        .filter(|_| endpoint.own.alpha_one_sided == 0.0)
-        .unwrap_or(&endpoint.own)
 }
 
 impl View<'_> {
@@ -112,6 +105,9 @@ impl View<'_> {
             format!("Time-to-event power by the method of {}. ", words::series(methods))
         };
         document.note(format!(
-            "{power}Bounds by numerical integration of the large-sample distribution. Each simulated trial draws every patient and applies the tests and rules above. The R script written with this report reproduces the design in rpact and gsDesign."));
+            "{power}Bounds by numerical integration of the large-sample distribution. Each \
+             simulated trial draws every patient and applies the tests and rules above. The R \
+             script written with this report reproduces the design in rpact and gsDesign."
+        ));
     }
 }

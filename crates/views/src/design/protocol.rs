@@ -1,6 +1,6 @@
 //! Text for the protocol's sample-size section, and what is still to settle.
 
-use super::{View, sized};
+use super::View;
 use crate::words::{capitalised, count, method_name, months, percent, series, short};
 use equipoise_design::result::Look;
 use equipoise_report::Document;
@@ -69,7 +69,8 @@ impl View<'_> {
             format!(" The calculations allow for dropout of {dropout}.")
         });
         format!(
-            "Approximately {} participants will be randomised {} to {arms}{over}{strata}. The final analysis will take place {}{expected}.{calendar}{dropout}",
+            "Approximately {} participants will be randomised {} to {arms}{over}{strata}. The \
+             final analysis will take place {}{expected}.{calendar}{dropout}",
             count(result.patients),
             self.allocation(),
             self.when(last)
@@ -79,10 +80,10 @@ impl View<'_> {
     fn power_text(&self, e: usize) -> String {
         let endpoint = &self.result.endpoints[e];
         let two_sided = match self.plan.model.endpoints[e].two_sided {
-            true => format!(" (two-sided {})", short(2.0 * sized(endpoint).alpha_one_sided, 6)),
+            true => format!(" (two-sided {})", short(2.0 * endpoint.sized().alpha_one_sided, 6)),
             false => String::new(),
         };
-        let (at, recycled) = (sized(endpoint), endpoint.simulated_power_with_recycling);
+        let (at, recycled) = (endpoint.sized(), endpoint.simulated_power_with_recycling);
         let method = endpoint
             .method
             .map_or(String::new(), |method| format!(" by the method of {}", method_name(method)));
@@ -106,7 +107,8 @@ impl View<'_> {
         let last = last
             .map_or(String::new(), |k| format!(" Its last test is at interim analysis {}.", k + 1));
         format!(
-            "For {}, assuming {}, the {} has {} power at a one-sided level of {}{two_sided}{method}{passed}.{margin}{switching}{last}",
+            "For {}, assuming {}, the {} has {} power at a one-sided level of \
+             {}{two_sided}{method}{passed}.{margin}{switching}{last}",
             endpoint.name,
             self.outcome(e),
             endpoint.test,
@@ -127,7 +129,8 @@ impl View<'_> {
         let bounds = match self.plan.model.stated_bounds.as_ref() {
             Some(bounds) => format!("The efficacy boundaries are z values of {}.", series(bounds)),
             None => format!(
-                "Efficacy boundaries follow {}, and will be recalculated from the information observed.",
+                "Efficacy boundaries follow {}, and will be recalculated from the information \
+                 observed.",
                 self.spending()
             ),
         };
@@ -171,7 +174,8 @@ impl View<'_> {
             (open_ended, "A latest date for the final look, in case events come slowly."),
             (
                 self.result.endpoints.len() > 1,
-                "Error rates when only some endpoints have an effect; the simulate command gives them.",
+                "Error rates when only some endpoints have an effect; the simulate command gives \
+                 them.",
             ),
             (
                 self.result.assurance.is_none(),

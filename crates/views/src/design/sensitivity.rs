@@ -1,6 +1,5 @@
 //! Power when the assumptions are wrong.
 
-use super::sized;
 use crate::words::{assumed, capitalised, chance, column, full_column, months, scale_name, short};
 use equipoise_design::model::Scale;
 use equipoise_design::result::{DesignResult, EndpointResult, PowerCurve};
@@ -10,12 +9,18 @@ pub fn section(document: &mut Document, result: &DesignResult, driver: &Endpoint
     let (sensitivity, effect, name) = (&result.sensitivity, &driver.effect, &driver.name);
     document.heading("Sensitivity");
     document.paragraph(format!(
-        "Power for {name} at one-sided alpha {}, by formula, with the patients, looks and bounds held as planned.",
-        short(sized(driver).alpha_one_sided, 6)));
+        "Power for {name} at one-sided alpha {}, by formula, with the patients, looks and bounds \
+         held as planned.",
+        short(driver.sized().alpha_one_sided, 6)
+    ));
     if let Some(assurance) = &result.assurance {
         document.paragraph(format!(
-            "Averaged over the prior, the chance of a win on {} (its assurance) is {}. The prior gives {} to there being any benefit.",
-            assurance.endpoint, chance(assurance.probability, 1), chance(assurance.prior_probability_of_benefit, 1)));
+            "Averaged over the prior, the chance of a win on {} (its assurance) is {}. The prior \
+             gives {} to there being any benefit.",
+            assurance.endpoint,
+            chance(assurance.probability, 1),
+            chance(assurance.prior_probability_of_benefit, 1)
+        ));
     }
 
     let delayed = sensitivity.grid.len() > 1;
@@ -40,7 +45,7 @@ pub fn section(document: &mut Document, result: &DesignResult, driver: &Endpoint
     document.table(Table::of_columns("A stronger, the assumed and a weaker effect", grid));
 
     let planned =
-        ("None".to_owned(), sized(driver).power, result.looks.last().and_then(|look| look.month));
+        ("None".to_owned(), driver.sized().power, result.looks.last().and_then(|look| look.month));
     let changed = sensitivity
         .changes
         .iter()

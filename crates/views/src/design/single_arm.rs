@@ -64,19 +64,38 @@ pub fn report(document: &mut Document, design: &SingleArm, result: &DesignResult
         candidates(listed, chosen, &null),
     ));
     document.paragraph(format!(
-        "As a check, {} trials were simulated at each rate. The treatment was declared active in {} at {rate}, and in {} at {null}.",
-        count(result.simulation.trials), with_error(result.simulation.any_rejected, 1), with_error(result.null_simulation.any_rejected, 2)));
+        "As a check, {} trials were simulated at each rate. The treatment was declared active in \
+         {} at {rate}, and in {} at {null}.",
+        count(result.simulation.trials),
+        with_error(result.simulation.any_rejected, 1),
+        with_error(result.null_simulation.any_rejected, 2)
+    ));
     sensitivity::section(document, result, endpoint);
 
-    let stages = first.map_or(format!("{patients} evaluable participants will be treated."), |stage| {
-        format!(
-            "In the first stage, {} evaluable participants will be treated. If {}, the trial will stop; this has probability {} at the historical rate. Otherwise {} more will be treated, for a total of {patients}.",
-            stage.patients, too_few(stage.stop_at_most), percent(chosen.early_stop_under_null, 0), patients - stage.patients)
-    });
+    let stages =
+        first.map_or(format!("{patients} evaluable participants will be treated."), |stage| {
+            format!(
+                "In the first stage, {} evaluable participants will be treated. If {}, the trial \
+                 will stop; this has probability {} at the historical rate. Otherwise {} more \
+                 will be treated, for a total of {patients}.",
+                stage.patients,
+                too_few(stage.stop_at_most),
+                percent(chosen.early_stop_under_null, 0),
+                patients - stage.patients
+            )
+        });
     document.heading("Protocol text");
     document.quote(&[format!(
-        "The null hypothesis that the true rate of {} is {null} will be tested against a one-sided alternative, using {}{}. {stages} The null hypothesis will be rejected if {min_responses} or more of the {patients} respond. The design has a one-sided type I error of {} and a power of {} when the true rate is {rate}.",
-        endpoint.name, if first.is_some() { "" } else { "an " }, method_name(design.method), short(chosen.type_one_error, 4), chance(chosen.power, 1))]);
+        "The null hypothesis that the true rate of {} is {null} will be tested against a \
+         one-sided alternative, using {}{}. {stages} The null hypothesis will be rejected if \
+         {min_responses} or more of the {patients} respond. The design has a one-sided type I \
+         error of {} and a power of {} when the true rate is {rate}.",
+        endpoint.name,
+        if first.is_some() { "" } else { "an " },
+        method_name(design.method),
+        short(chosen.type_one_error, 4),
+        chance(chosen.power, 1)
+    )]);
 }
 
 fn too_few(responses: usize) -> String {

@@ -7,7 +7,8 @@ use equipoise_design::result::{AtAlpha, EndpointResult};
 use equipoise_trial::{Method, Spending, Test};
 use itertools::Itertools;
 
-/// rpact reads a futility bound this low as none, and gives no efficacy bound much above its mirror.
+/// rpact reads a futility bound this low as none, and gives no efficacy bound much above its
+/// mirror.
 const FAR: f64 = 6.0;
 const MOST_LOOKS: usize = 20;
 

@@ -81,11 +81,10 @@ fn single_arm(design: &SingleArm, result: &DesignResult) -> String {
     let (n1, r1) =
         design.stages.first.map_or((0, -1), |stage| (stage.patients, stage.stop_at_most as i64));
     let mut script = format!(
-        "\nendpoint <- {}\n\
-         # Stop with r1 or fewer responses of n1; declare activity with `needed` or more of n.\n\
-         n1 <- {n1}; r1 <- {r1}; n <- {}; needed <- {}\n\
-         active <- function(p) {{\n  first <- (r1 + 1):n1\n  \
-         sum(dbinom(first, n1, p) * pbinom(needed - first - 1, n - n1, p, lower.tail = FALSE))\n}}\n",
+        "\nendpoint <- {}\n# Stop with r1 or fewer responses of n1; declare activity with \
+         `needed` or more of n.\nn1 <- {n1}; r1 <- {r1}; n <- {}; needed <- {}\nactive <- \
+         function(p) {{\n  first <- (r1 + 1):n1\n  sum(dbinom(first, n1, p) * pbinom(needed - \
+         first - 1, n - n1, p, lower.tail = FALSE))\n}}\n",
         quoted(&design.name),
         design.stages.patients,
         design.stages.min_responses

@@ -105,7 +105,8 @@ impl Endpoint<'_> {
         )
     }
 
-    /// Each arm's hazard in all strata together, on knots that they share, and whether they are exact.
+    /// Each arm's hazard in all strata together, on knots that they share, and whether they are
+    /// exact.
     fn hazards(&self) -> (Vec<f64>, [Vec<f64>; 2], bool) {
         let (curves, end) =
             (self.plan.curves.pooled(self.e), self.plan.timeline().times[self.last_look()]);
@@ -243,7 +244,8 @@ impl Endpoint<'_> {
             ("longTimeSimulationAllowed", "TRUE".to_owned()),
             ("seed", "1".to_owned()),
         ]);
-        // Our simulation is the like figure, unless it stops on a statistic that rpact does not see.
+        // Our simulation is the like figure, unless it stops on a statistic that rpact does not
+        // see.
         let alike = self.has_futility() || self.plan.rules.futility.iter().all(|z| z.is_infinite());
         let (ours, error) = if alike {
             (self.result.simulated_power, self.result.simulated_power_se)

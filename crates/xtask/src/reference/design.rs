@@ -41,8 +41,15 @@ fn by_events(input: Input<'_>, events: &[u64], ratio: f64, looks: Value) -> Valu
         events.last().map_or(100_000, |events| (10 * events).clamp(100, 100_000).max(2 * events));
     input.file(json!({
         "accrual": { "patients": patients, "duration": months(12.0) },
-        "endpoint": { "type": "time-to-event", "control_median": months(0.1), "hazard_ratio": ratio },
-        "looks": merged(json!({ "spending": input.spending("alpha_spending"), "events": events.first().map(|_| events) }), looks),
+        "endpoint": {
+            "type": "time-to-event",
+            "control_median": months(0.1),
+            "hazard_ratio": ratio,
+        },
+        "looks": merged(json!({
+            "spending": input.spending("alpha_spending"),
+            "events": events.first().map(|_| events),
+        }), looks),
     }))
 }
 
@@ -100,7 +107,11 @@ fn two_groups(input: Input<'_>, kind: &str) -> anyhow::Result<Value> {
         )
     } else {
         (
-            json!({ "type": "continuous", "difference": input.number("diff")?, "sd": input.number("sd")? }),
+            json!({
+                "type": "continuous",
+                "difference": input.number("diff")?,
+                "sd": input.number("sd")?,
+            }),
             input.number("diff")?,
         )
     };
@@ -127,7 +138,12 @@ fn counts(input: Input<'_>) -> anyhow::Result<Value> {
 fn simon(input: Input<'_>) -> anyhow::Result<Value> {
     let mut file = input.file(json!({
         "accrual": { "max_patients": input.counts("n_max").first() },
-        "endpoint": { "type": "binary", "method": "simon-optimal", "historical_rate": input.number("p0")?, "experimental_rate": input.number("p1")? },
+        "endpoint": {
+            "type": "binary",
+            "method": "simon-optimal",
+            "historical_rate": input.number("p0")?,
+            "experimental_rate": input.number("p1")?,
+        },
     }));
     file["arm"] = json!([{ "name": "E", "role": "experimental" }]);
     let (result, mut got) = (call("design", &file, json!({ "trials": 1 }))?, json!({}));
@@ -162,9 +178,11 @@ fn monitored(input: Input<'_>, ratio: f64) -> anyhow::Result<Value> {
 
 fn conditional_power(input: Input<'_>) -> anyhow::Result<Value> {
     let power = &monitored(input, input.number("hr")?)?["conditional_power"];
-    Ok(
-        json!({ "cp_at_hr": power["as_planned"], "cp_at_trend": power["on_trend"], "cp_at_null": power["under_null"] }),
-    )
+    Ok(json!({
+        "cp_at_hr": power["as_planned"],
+        "cp_at_trend": power["on_trend"],
+        "cp_at_null": power["under_null"],
+    }))
 }
 
 fn stagewise_inference(input: Input<'_>) -> anyhow::Result<Value> {
@@ -177,11 +195,12 @@ fn stagewise_inference(input: Input<'_>) -> anyhow::Result<Value> {
 
 fn assurance(input: Input<'_>) -> anyhow::Result<Value> {
     let median = input.number("prior_log_hr_mean")?.exp();
-    let prior = json!({ "assurance": { "hazard_ratio": { "median": median, "log_sd": input.number("prior_log_hr_sd")? } } });
+    let ratio = json!({ "median": median, "log_sd": input.number("prior_log_hr_sd")? });
+    let prior = json!({ "assurance": { "hazard_ratio": ratio } });
     let file = merged(by_events(input, &input.counts("events"), median, json!({})), prior);
-    Ok(
-        json!({ "assurance": call("design", &file, json!({ "trials": 1 }))?["assurance"]["probability"] }),
-    )
+    Ok(json!({
+        "assurance": call("design", &file, json!({ "trials": 1 }))?["assurance"]["probability"],
+    }))
 }
 
 fn survival_simulation(input: Input<'_>) -> anyhow::Result<Value> {
@@ -200,7 +219,7 @@ fn survival_simulation(input: Input<'_>) -> anyhow::Result<Value> {
         "looks": { "events": input.counts("events"), "efficacy_z": efficacy, "futility": futility },
     }));
     let trials = input.optional("trials").unwrap_or(0.0).max(TRIALS) as u64;
-    Ok(
-        json!({ "cum_power": call("simulate", &file, json!({ "trials": trials }))?["endpoints"][0]["cumulative_power"] }),
-    )
+    Ok(json!({
+        "cum_power": call("simulate", &file, json!({ "trials": trials }))?["endpoints"][0]["cumulative_power"],
+    }))
 }

@@ -114,8 +114,15 @@ impl Input<'_> {
     pub fn file(self, mut tables: Value) -> Value {
         let ratio = self.optional("ratio").unwrap_or(1.0);
         tables["format"] = json!(1);
-        tables["arm"] = json!([{ "name": "C", "role": "control" }, { "name": "E", "role": "experimental", "allocation": ratio }]);
-        let usual = json!({ "name": "Y", "alpha_one_sided": self.optional("alpha").unwrap_or(0.025), "power": self.optional("beta").map(|beta| 1.0 - beta) });
+        tables["arm"] = json!([
+            { "name": "C", "role": "control" },
+            { "name": "E", "role": "experimental", "allocation": ratio },
+        ]);
+        let usual = json!({
+            "name": "Y",
+            "alpha_one_sided": self.optional("alpha").unwrap_or(0.025),
+            "power": self.optional("beta").map(|beta| 1.0 - beta),
+        });
         tables["endpoint"] = json!([merged(usual, tables["endpoint"].take())]);
         tables
     }
@@ -139,7 +146,10 @@ pub fn merged(mut table: Value, more: Value) -> Value {
 pub fn hypothesis(effect: f64, null: f64, is_ratio: bool) -> Value {
     let (higher, none) = (effect > null, if is_ratio { 1.0 } else { 0.0 });
     let key = if (null < none) == higher { "noninferiority_margin" } else { "superiority_margin" };
-    json!({ "better": if higher { "higher" } else { "lower" }, key: (null != none).then_some(null.abs()) })
+    json!({
+        "better": if higher { "higher" } else { "lower" },
+        key: (null != none).then_some(null.abs()),
+    })
 }
 
 /// TOML has no null: what is not stated is left out.
