@@ -71,6 +71,7 @@ pub fn design(
     };
     if is_single_arm(trial) {
         let design = SingleArm::solve(trial)?;
+        Basis::SingleArm(design.clone()).scenarios(trial)?;
         let result = design.result(trial, begin(design.stages.patients as u64)?)?;
         return Ok(Design { result, basis: Basis::SingleArm(design) });
     }
@@ -78,6 +79,8 @@ pub fn design(
     let exact = brief.solve_exactly()?;
     let plan = brief.round(&exact)?;
     plan.check_stated_bounds()?;
+    // Only `simulate` runs the scenarios, but a file is either sound or not.
+    Basis::TwoArm(Box::new(plan.clone())).scenarios(trial)?;
     let prior = trial.assurance.as_ref().map(|prior| Prior::read(prior, &plan)).transpose()?;
     let mut result = two_arm_result(trial, &brief, &plan, begin(plan.arm_sizes().iter().sum())?)?;
     result.unrounded = Some(exact.unrounded());

@@ -86,8 +86,6 @@ pub struct EndpointResult {
     /// The bounds and power at the endpoint's own alpha.
     #[serde(flatten)]
     pub own: AtAlpha,
-    /// The power if futility rules are ignored.
-    pub power_ignoring_futility: f64,
     /// The power that the file asked for.
     pub wanted_power: Option<f64>,
     /// The share of simulated trials that reject at the endpoint's own alpha, obeying futility.
@@ -125,6 +123,8 @@ pub struct AtAlpha {
     pub cumulative_power: Vec<f64>,
     /// The power by formula, obeying futility.
     pub power: f64,
+    /// The same if futility rules are ignored.
+    pub power_ignoring_futility: f64,
 }
 
 /// The assumed effect, or the one solved for.

@@ -97,6 +97,18 @@ impl Basis {
         }
     }
 
+    /// The design under each of the file's scenarios, with its name.
+    pub(crate) fn scenarios(&self, trial: &Trial) -> Result<Vec<(String, Self)>, Problem> {
+        read::at_most("scenario", trial.scenarios.len(), limits::SCENARIOS, "scenarios")?;
+        let truth = |(i, scenario): (usize, &Scenario)| {
+            let name = scenario.name.clone().unwrap_or_else(|| format!("Scenario {}", i + 1));
+            let truth =
+                self.under(scenario).map_err(|p| read::within(&format!("scenario[{i}]"), p))?;
+            Ok((name, truth))
+        };
+        trial.scenarios.iter().enumerate().map(truth).collect()
+    }
+
     fn nulls(&self) -> Vec<(String, Self)> {
         let plan = match self {
             Self::TwoArm(plan) => plan,
@@ -131,15 +143,7 @@ impl Basis {
 /// Designs a trial, and simulates it under each truth with the patients, looks and bounds fixed.
 pub fn simulate(trial: &Trial, study: Study<'_>, run: Run<'_>) -> Result<Simulation, Error> {
     let basis = Basis::of(trial)?;
-    read::at_most("scenario", trial.scenarios.len(), limits::SCENARIOS, "scenarios")?;
-    let mut truths = Vec::new();
-    for (i, scenario) in trial.scenarios.iter().enumerate() {
-        let name = scenario.name.clone().unwrap_or_else(|| format!("Scenario {}", i + 1));
-        truths.push((
-            name,
-            basis.under(scenario).map_err(|p| read::within(&format!("scenario[{i}]"), p))?,
-        ));
-    }
+    let mut truths = basis.scenarios(trial)?;
     for scenario in grid(study.vary).map_err(|problem| problem.at("--vary"))? {
         let truth = basis.under(&scenario).map_err(|problem| problem.at("--vary"))?;
         truths.push((scenario.name.unwrap_or_default(), truth));

@@ -120,7 +120,9 @@ impl Plan {
         let power = |level: &Level, futility: &[f64]| {
             timeline.power(e, &sequence.law, level, futility, Precision::Power)
         };
+        let none = no_futility(timeline.times.len());
         let at_alpha = |level: &Level| {
+            let power_ignoring_futility = power(level, &none).total();
             let power = power(level, &self.rules.futility);
             AtAlpha {
                 alpha_one_sided: level.alpha,
@@ -129,9 +131,9 @@ impl Plan {
                 efficacy_effect: sequence.estimates_at(&level.efficacy),
                 cumulative_power: power.cumulative(),
                 power: power.total(),
+                power_ignoring_futility,
             }
         };
-        let none = no_futility(timeline.times.len());
         let futility = if e == self.model.driver { &self.rules.futility } else { &none };
         let whole = |wanted: bool| {
             sequence
@@ -157,7 +159,7 @@ impl Plan {
                 .map(|&t| (t > 0.0).then_some(t))
                 .collect(),
             own: at_alpha(&levels[0]),
-            power_ignoring_futility: power(&levels[0], &none).total(),
+
             wanted_power: endpoint.wanted_power,
             simulated_power: simulated.simulated_power,
             simulated_power_se: simulated.simulated_power_se,

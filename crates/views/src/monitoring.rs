@@ -123,10 +123,8 @@ fn forecast(result: &Monitoring, next: &NextLook) -> String {
         );
     };
     let range = when(&next.earliest_date, next.earliest_month).map_or(String::new(), |earliest| {
-        format!(
-            " (90% range: {earliest} to {})",
-            when(&next.latest_date, next.latest_month).unwrap_or("never".to_owned())
-        )
+        let latest = when(&next.latest_date, next.latest_month).unwrap_or("never".to_owned());
+        format!(" (90% range: {earliest} to {})", latest.trim_start_matches("month "))
     });
     let fitted = [("a hazard", next.hazard_factor), ("enrolment", next.accrual_factor)];
     let fitted =

@@ -108,7 +108,7 @@ impl Review<'_> {
 
     pub(super) fn futility(&self, said: &mut Vec<String>) {
         let (driver, model) = (self.driver(), &self.plan.model);
-        let cost = driver.power_ignoring_futility - driver.own.power;
+        let cost = driver.sized().power_ignoring_futility - driver.sized().power;
         if cost > 0.02 {
             let delayed = model.endpoints[model.driver]
                 .survival()

@@ -150,6 +150,7 @@ fn other_ways_to_state_a_trial_give_the_same_design() {
             "events = 330, information = ['1/3', '2/3', 1], spending = 'OBF'",
         )
         .with("hazard_ratio = 0.7", "experimental_median = '20 months'")
-        .with("25/month", "300 a year");
+        .with("25/month", "300 a year")
+        .with("time-to-event", "Time to event");
     assert_eq!(other.design()["endpoints"], usual.design()["endpoints"]);
 }

@@ -26,6 +26,8 @@ pub struct Accrual {
     /// Loss to follow-up, the same in each arm.
     pub dropout: Option<Loss>,
     /// How simulated patients arrive; "poisson" by default.
+    #[serde(default, deserialize_with = "crate::some_case")]
+    #[schemars(skip_serializing_if = "Option::is_none")]
     pub arrivals: Option<Arrivals>,
     /// The day that enrolment opens. With it, looks are also given as dates.
     pub start: Option<Date>,

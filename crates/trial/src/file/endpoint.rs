@@ -19,7 +19,7 @@ pub struct Endpoint {
     /// A short name, such as "OS".
     pub name: String,
     /// The kind of outcome.
-    #[serde(rename = "type")]
+    #[serde(rename = "type", deserialize_with = "crate::any_case")]
     pub kind: Kind,
     /// The endpoint's own one-sided alpha. It may be 0 if another endpoint passes alpha to it.
     pub alpha_one_sided: Option<Probability>,
@@ -28,8 +28,12 @@ pub struct Endpoint {
     /// The power wanted. Leave it out to have it computed.
     pub power: Option<Probability>,
     /// The sizing method of a time-to-event endpoint, or the design of a single-arm trial.
+    #[serde(default, deserialize_with = "crate::some_case")]
+    #[schemars(skip_serializing_if = "Option::is_none")]
     pub method: Option<Method>,
     /// Which way is good: "lower" by default for hazards and counts, "higher" for the rest.
+    #[serde(default, deserialize_with = "crate::some_case")]
+    #[schemars(skip_serializing_if = "Option::is_none")]
     pub better: Option<Better>,
     /// How much worse is still acceptable: a ratio for hazards and counts, else a difference.
     pub noninferiority_margin: Option<Amount>,

@@ -59,6 +59,7 @@ pub struct Arm {
     /// The treatment's name.
     pub name: String,
     /// Whether this is the control or the experimental arm.
+    #[serde(deserialize_with = "crate::any_case")]
     pub role: Role,
     /// The arm's weight in the randomisation, 1 by default: 2 here gives 2:1.
     pub allocation: Option<Positive>,
@@ -68,9 +69,7 @@ pub struct Arm {
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
-    #[serde(alias = "Control")]
     Control,
-    #[serde(alias = "Experimental")]
     Experimental,
 }
 

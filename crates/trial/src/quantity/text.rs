@@ -1,7 +1,10 @@
 //! The deserialiser shared by every value that is written as text.
 
 use crate::Problem;
-use serde::de::{Deserialize, Error, MapAccess, Visitor, value::MapAccessDeserializer};
+use serde::de::{
+    Deserialize, Deserializer, Error, IntoDeserializer, MapAccess, Visitor,
+    value::MapAccessDeserializer,
+};
 use std::{fmt, marker::PhantomData, str::FromStr};
 
 pub(crate) struct Text<T>(pub PhantomData<T>);
@@ -37,4 +40,19 @@ impl<'de, T: FromStr<Err = Problem>> Visitor<'de> for Text<T> {
             Err(_) => Err(Error::invalid_type(serde::de::Unexpected::Other("table"), &self)),
         }
     }
+}
+
+/// Reads one of an enum's names, whatever its case and however its words are joined.
+pub(crate) fn any_case<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    from: D,
+) -> Result<T, D::Error> {
+    let name = String::deserialize(from)?.trim().to_lowercase().replace([' ', '_'], "-");
+    T::deserialize(name.into_deserializer())
+}
+
+/// [`any_case`], for a key that may be left out.
+pub(crate) fn some_case<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    from: D,
+) -> Result<Option<T>, D::Error> {
+    any_case(from).map(Some)
 }

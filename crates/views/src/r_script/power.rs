@@ -16,11 +16,8 @@ const PEER_TRIALS: f64 = 10_000.0;
 impl Endpoint<'_> {
     /// The power that rpact should find: it knows of no futility on another statistic.
     fn comparable_power(&self) -> f64 {
-        if self.has_futility() {
-            self.result.own.power
-        } else {
-            self.result.power_ignoring_futility
-        }
+        let sized = self.result.sized();
+        if self.has_futility() { sized.power } else { sized.power_ignoring_futility }
     }
 
     fn last_look(&self) -> usize {
@@ -32,13 +29,11 @@ impl Endpoint<'_> {
         if self.obstacle().is_some() {
             return String::new();
         }
-        if endpoint.alpha == 0.0 {
-            return not_checked("power, since it has no alpha of its own");
-        }
-        if !(endpoint.alpha + 0.05..0.9999).contains(&power) {
+        let alpha = self.result.sized().alpha_one_sided;
+        if !(alpha + 0.05..0.9999).contains(&power) {
             return not_checked("power, which is too near 0 or 1 for rpact");
         }
-        let rules = format!("design <- {}\n", self.design(endpoint.alpha, Some(1.0 - power)));
+        let rules = format!("design <- {}\n", self.design(alpha, Some(1.0 - power)));
         match &endpoint.outcome {
             Outcome::Measured { measure, after } => rules + &self.measured(*measure, *after),
             Outcome::TimeToEvent(survival) => match survival.method() {
@@ -247,7 +242,7 @@ impl Endpoint<'_> {
         // Our simulation is the like figure, unless it stops on a statistic that rpact does not
         // see.
         let alike = self.has_futility() || self.plan.rules.futility.iter().all(|z| z.is_infinite());
-        let (ours, error) = if alike {
+        let (ours, error) = if alike && self.result.own.alpha_one_sided > 0.0 {
             (self.result.simulated_power, self.result.simulated_power_se)
         } else {
             (self.comparable_power(), 0.003)
