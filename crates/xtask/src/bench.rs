@@ -62,7 +62,7 @@ struct Bench {
 impl Bench {
     fn new() -> anyhow::Result<Self> {
         let built = Command::new(env!("CARGO"))
-            .args(["build", "--quiet", "--release", "--workspace"])
+            .args(["build", "--quiet", "--release", "--package", "equipoise"])
             .current_dir(crate::root())
             .status()?;
         ensure!(built.success(), "the release build failed");
