@@ -65,6 +65,7 @@ impl Rules {
 }
 
 /// One endpoint's statistics in turn, with the spending time of each.
+#[derive(Clone)]
 pub struct Sequence<'a> {
     pub timeline: &'a Timeline<'a>,
     pub endpoint: usize,
@@ -72,6 +73,8 @@ pub struct Sequence<'a> {
     pub spending_time: Vec<f64>,
     /// The planned look whose rules each look follows; `None` for an unplanned one.
     pub planned_as: Vec<Option<usize>>,
+    /// The information of each planned look.
+    pub planned_information: Vec<f64>,
 }
 
 impl<'a> Sequence<'a> {
@@ -79,7 +82,8 @@ impl<'a> Sequence<'a> {
     pub fn planned(timeline: &'a Timeline<'a>, endpoint: usize) -> Self {
         let law = timeline.law(endpoint);
         let planned_as = (0..law.information.len()).map(Some).collect();
-        Self { timeline, endpoint, spending_time: law.fractions(), planned_as, law }
+        let (spending_time, planned_information) = (law.fractions(), law.information.clone());
+        Self { timeline, endpoint, law, spending_time, planned_as, planned_information }
     }
 
     /// The alpha spent by each look.
@@ -220,6 +224,27 @@ impl<'a> Sequence<'a> {
         }
     }
 
+    /// The looks up to `k`, and then the planned ones: what was known when look `k` was made.
+    fn as_known_at(&self, k: usize) -> Self {
+        let mut known = self.clone();
+        known.law.information.truncate(k + 1);
+        known.spending_time.truncate(k + 1);
+        known.planned_as.truncate(k + 1);
+        let total = self.planned_information.iter().copied().fold(0.0, f64::max);
+        let later = self
+            .planned_information
+            .iter()
+            .enumerate()
+            .filter(|(look, _)| Some(*look) > self.planned_as[k]);
+        for (look, &information) in later {
+            let adds = information > self.law.information[k];
+            known.law.information.push(if adds { information } else { 0.0 });
+            known.spending_time.push(self.spending_time[k].max(information / total));
+            known.planned_as.push(Some(look));
+        }
+        known
+    }
+
     fn z_of(&self, threshold: Threshold, k: usize) -> f64 {
         match threshold {
             Threshold::Z(z) => z,
@@ -229,9 +254,10 @@ impl<'a> Sequence<'a> {
                 benefit * self.futility_information(k).sqrt() + 0.0
             }
             Threshold::ConditionalPower(least) => {
-                let (information, efficacy) = (&self.law.information, self.ignoring_futility());
+                let known = self.as_known_at(k);
+                let (information, efficacy) = (&known.law.information, known.ignoring_futility());
                 let bounds: [&[f64]; 2] = [&no_futility(efficacy.len()), &efficacy];
-                let trend = |z: f64| self.law.mean_for(z / information[k].sqrt());
+                let trend = |z: f64| known.law.mean_for(z / information[k].sqrt());
                 let gap = |z: f64| {
                     sequential::conditional_power(information, &trend(z), bounds, k, z) - least
                 };

@@ -19,10 +19,11 @@ pub(super) struct Course {
     pub observed: usize,
     /// The months of the last of those, as far as they are known.
     pub months: Vec<f64>,
-    pub warnings: Vec<String>,
+    /// The index and the count of each look that the endpoint was to have.
+    pub intended: Vec<(usize, f64)>,
     /// The planned look that each look stands for, if any.
     pub planned_as: Vec<Option<usize>>,
-    planned: Law,
+    pub planned: Law,
     planned_months: Vec<f64>,
     stated_information: Vec<f64>,
 }
@@ -52,13 +53,10 @@ impl Course {
         for &(k, count) in intended.iter().filter(|look| Some(look.0) > taken) {
             let least = (counts[counts.len() - 1] * LEAST_GROWTH).floor() + 1.0;
             if k == last || count + ahead >= least {
-                counts.push((count + ahead).max(least));
+                counts.push((count + ahead).min(plan.schedule.enrolment.patients).max(least));
                 planned_as.push(Some(k));
             }
         }
-        let is_final = taken == Some(last);
-        let by_count =
-            endpoint.survival().is_none_or(|s| s.kernels()[0] == crate::model::Kernel::LOG_RANK);
         if plan.model.stated_bounds.is_some() {
             let cause = "bounds stated as `efficacy_z` cannot be moved to other event counts";
             return Err(Problem::new(
@@ -66,63 +64,6 @@ impl Course {
                 cause,
                 "State the `spending` function instead.",
             ));
-        }
-        let mut warnings = Vec::new();
-        if planned_as[..seen].iter().zip(&intended).any(|(k, look)| *k != Some(look.0))
-            || seen > intended.len()
-        {
-            let names = planned_as[..seen].iter().map(|k| {
-                k.map_or("an unplanned look".to_owned(), |k| format!("planned look {}", k + 1))
-            });
-            warnings.push(format!(
-                "The looks so far are taken as: {}. If that is wrong, number them with --looks.",
-                names.collect::<Vec<_>>().join("; ")
-            ));
-        }
-        if !is_final && latest >= most && observed.spending_time == SpendingTime::Information {
-            warnings.push(format!(
-                "This interim look already has the {most} planned for the last, so it spends all \
-                 the alpha. If the protocol keeps some for later, give --spending-time minimum."
-            ));
-        }
-        if latest
-            > observed.enrolled.map_or(plan.schedule.enrolment.patients, |enrolled| enrolled as f64)
-        {
-            warnings.push(format!(
-                "{latest} is more than the {} patients of the design. Check the count.",
-                plan.schedule.enrolment.patients
-            ));
-        }
-        if let Some(k) = counts[..seen - 1]
-            .iter()
-            .position(|&count| count >= most)
-            .filter(|_| observed.spending_time == SpendingTime::Information)
-        {
-            warnings.push(format!(
-                "Look {} had all of the {most} planned and spent all the alpha, so no later look \
-                 can reject.",
-                k + 1
-            ));
-        }
-        if endpoint.survival().is_none() && most < plan.schedule.enrolment.patients && !is_final {
-            warnings.push(format!(
-                "Counts here are of patients with an outcome: after dropout, the design expects \
-                 {most} at the last look."
-            ));
-        }
-        if is_final && latest < 0.9 * most {
-            warnings.push(format!(
-                "The final look has {latest} of the {most} planned, and spends all the alpha that \
-                 is left. That is valid only if the choice to end here did not depend on the \
-                 results; if a look is still to come, add --interim."
-            ));
-        }
-        if !by_count && observed.information.is_empty() {
-            warnings.push(
-                "This test's information is taken from the design's assumptions. Give \
-                 --information, from the observed variance, for the bounds that decide."
-                    .to_owned(),
-            );
         }
         if !observed.information.is_empty() {
             for_all("--information", &observed.information, seen)?;
@@ -133,7 +74,7 @@ impl Course {
             counts,
             observed: seen,
             months,
-            warnings,
+            intended,
             planned_as,
             planned,
             planned_months: timeline.times,
@@ -161,7 +102,11 @@ impl Course {
         for k in 0..self.counts.len() {
             let modelled = if law.early[k] { 0.0 } else { law.information[k] };
             let stated = self.stated_information.get(k).map(|fraction| fraction * total);
-            law.information[k] = stated.unwrap_or(modelled * self.counts[k] / law.analysed[k]);
+            // A look still to come adds something, even if more has been seen than it was to have.
+            let least =
+                if k < self.observed { 0.0 } else { law.information[k - 1] * LEAST_GROWTH.powi(2) };
+            law.information[k] =
+                stated.unwrap_or((modelled * self.counts[k] / law.analysed[k]).max(least));
             law.mean[k] *=
                 if modelled > 0.0 { (law.information[k] / modelled).sqrt() } else { 0.0 };
         }

@@ -1,6 +1,7 @@
 //! Which planned look each observed look stands for.
 //!
-//! A look is matched by what was known when it was made, so later looks never change its rules.
+//! A look is matched by what was known when it was made, so later looks never change its rules. The
+//! one exception is forced: a look that another follows was not the final one.
 
 use super::Observed;
 use crate::plan::Plan;
@@ -39,8 +40,8 @@ pub(super) fn matched(
             let before = j.checked_sub(1).map_or(0.0, |j| planned[j].1);
             count >= planned[j].1 - REACH * (planned[j].1 - before)
         };
-        // When every interim look was held as planned, the next is the final one, even if short.
-        let in_turn = !by_count || (i == last && next == last && i > 0);
+        // Once the last interim look has been held, the next is the final one, even if short.
+        let in_turn = !by_count || (next == last && last > 0);
         let place = if in_turn { Some(next) } else { (next..=last).rev().find(|&j| reached(j)) };
         let may_end = i == latest && observed.is_final != Some(false);
         places.push(match place {

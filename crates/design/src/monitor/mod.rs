@@ -8,6 +8,7 @@ mod outlook;
 mod responses;
 mod result;
 mod verdict;
+mod warnings;
 
 pub use result::*;
 
@@ -123,6 +124,7 @@ fn two_arm(trial: &Trial, plan: &Plan, observed: &Observed) -> Result<Monitoring
     let sequence = Sequence {
         spending_time: course.spending_times(&law, &observed.spending_time)?,
         planned_as: course.planned_as.clone(),
+        planned_information: course.planned.information.clone(),
         timeline: &timeline,
         endpoint: e,
         law,
@@ -164,6 +166,6 @@ fn two_arm(trial: &Trial, plan: &Plan, observed: &Observed) -> Result<Monitoring
         predictive_power: outlook.map(|outlook| outlook.1),
         next_look: if open { forecast::next_look(trial, plan, &course, observed)? } else { None },
         inference,
-        warnings: course.warnings.iter().cloned().chain(running.warnings(observed)).collect(),
+        warnings: running.warnings(&course, observed),
     })
 }

@@ -1,6 +1,6 @@
 //! What the rules say of the results so far, and what may be claimed after a stop.
 
-use super::{Decision, Inference, Observation, Observed, Running};
+use super::{Decision, Inference, Observation, Running};
 use crate::model::Endpoint;
 use crate::sequential::{Stopped, no_futility};
 
@@ -15,7 +15,7 @@ impl Running<'_> {
         Some([a?.min(b?), a?.max(b?)])
     }
 
-    fn given(&self) -> impl Iterator<Item = (usize, f64)> {
+    pub(super) fn given(&self) -> impl Iterator<Item = (usize, f64)> {
         self.z.iter().enumerate().filter_map(|(k, z)| Some((k, (*z)?)))
     }
 
@@ -92,67 +92,5 @@ impl Running<'_> {
             upper: interval.map(|interval| interval[1]),
             level: 1.0 - 2.0 * self.alpha,
         }
-    }
-
-    pub(super) fn warnings(&self, observed: &Observed) -> Vec<String> {
-        let (mut said, model) = (Vec::new(), &self.plan.model);
-        if observed.z.is_empty() && self.z[self.now].is_some() {
-            said.push(
-                "z is approximated from the estimate and the design's variance. Near a bound, \
-                 decide on the planned test's own z."
-                    .to_owned(),
-            );
-        } else if self.endpoint().survival().is_none()
-            && observed.information.is_empty()
-            && !observed.z.is_empty()
-        {
-            said.push(
-                "Estimates and intervals use the variance that the design assumed. If the data \
-                 show another, give --information."
-                    .to_owned(),
-            );
-        }
-        if let Some((k, ..)) = self.ended_early().filter(|end| end.0 < self.now) {
-            said.push(format!(
-                "A bound that ends the trial was already crossed at look {}; the decision and the \
-                 inference are those of that look.",
-                k + 1
-            ));
-        }
-        if self.endpoint().alpha == 0.0 {
-            said.push(format!(
-                "{} has no alpha of its own. These bounds hold only once other endpoints have \
-                 passed it {}.",
-                self.endpoint().name,
-                crate::wording::short(self.alpha, 6)
-            ));
-        }
-        if model.futility_on_log_rank() && self.futility[self.now].is_finite() {
-            said.push(
-                "The futility rule is on the plain log-rank z, not on this test's: compare that z \
-                 with the futility bound yourself."
-                    .to_owned(),
-            );
-        }
-        if !self.sequence.law.parts.is_empty() {
-            said.push(
-                "MaxCombo's bound is on its largest z, and the nominal p is that of one z, not \
-                 MaxCombo's own. The largest z alone gives neither conditional power nor an \
-                 adjusted p-value."
-                    .to_owned(),
-            );
-        }
-        if self.endpoint().survival().is_some_and(|s| s.delay() > 0.0)
-            && self.z[self.now].is_some()
-            && self.now + 1 < self.efficacy.len()
-            && self.ended_early().is_none()
-        {
-            said.push(
-                "The design expects a delayed effect, so the trend so far understates it. Do not \
-                 stop on the conditional power on trend alone."
-                    .to_owned(),
-            );
-        }
-        said
     }
 }

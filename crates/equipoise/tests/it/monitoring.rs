@@ -35,17 +35,34 @@ fn each_clock_spends_alpha_its_own_way() {
 
 #[test]
 fn a_bound_once_used_never_moves() {
-    let trial = trial(
-        "events = [200, 300, 400], futility_spending = 'hwang-shih-decani(-2)', binding = true",
-    );
-    let at = |events: &[u32]| {
-        trial.call("monitor", json!({ "events": events, "interim": events.len() == 3 }))
-    };
-    let (first, later) = (at(&[215]), at(&[215, 280, 350]));
-    assert_eq!(later["events"], json!([215, 280, 350, 400]));
-    for key in ["efficacy_z", "futility_z"] {
-        near(&later[key][0], number(&first[key][0]), 1e-8);
+    for futility in [
+        "futility_spending = 'hwang-shih-decani(-2)'",
+        "futility = [{ look = 1, conditional_power = 0.2 }, { look = 2, conditional_power = 0.2 }]",
+    ] {
+        let trial = trial(&format!("events = [200, 300, 400], {futility}, binding = true"));
+        let at = |events: &[u32]| {
+            trial.call("monitor", json!({ "events": events, "interim": events.len() == 3 }))
+        };
+        let (first, second, later) = (at(&[215]), at(&[215, 280]), at(&[215, 280, 350]));
+        assert_eq!(later["events"], json!([215, 280, 350, 400]));
+        for key in ["efficacy_z", "futility_z"] {
+            near(&later[key][0], number(&first[key][0]), 1e-7);
+            near(&later[key][1], number(&second[key][1]), 1e-7);
+        }
     }
+}
+
+#[test]
+fn a_look_that_leaves_no_alpha_or_reopens_a_final_look_is_pointed_out() {
+    let at = |request| trial("events = [200, 300, 400]").call("monitor", request);
+    assert!(warns(
+        &at(json!({ "events": [200, 300], "spending_time": "0.5,1" })),
+        "no later look can reject"
+    ));
+    assert!(warns(&at(json!({ "events": [200, 300, 320, 400] })), "not as the final look"));
+    let short = at(json!({ "events": [100, 200, 300, 360] }));
+    assert!(short["is_final"] == true && warns(&short, "360 of the 400"));
+    near(&at(json!({ "events": [200], "information": [0.8] }))["spending_time"][0], 0.8, 1e-12);
 }
 
 /// With one look left and a flat prior, predictive power has the closed form of Spiegelhalter,
