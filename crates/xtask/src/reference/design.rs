@@ -70,7 +70,8 @@ fn gs_design(input: Input<'_>) -> anyhow::Result<Value> {
 
 fn gs_update(input: Input<'_>) -> anyhow::Result<Value> {
     let file = by_events(input, &input.counts("planned_max_events"), 0.7, json!({}));
-    call("monitor", &file, json!({ "events": input.counts("observed_events"), "final": true }))
+    let request = json!({ "events": input.counts("observed_events"), "final": true });
+    Ok(json!({ "efficacy_z": call("monitor", &file, request)?["efficacy_z"] }))
 }
 
 fn survival(input: Input<'_>, method: &str) -> anyhow::Result<Value> {
@@ -89,9 +90,10 @@ fn survival(input: Input<'_>, method: &str) -> anyhow::Result<Value> {
 }
 
 fn expected_events(input: Input<'_>) -> anyhow::Result<Value> {
-    let accrual = merged(input.accrual(), json!({ "follow_up": months(120.0) }));
-    let plan =
-        plan(&read(&input.file(json!({ "accrual": accrual, "endpoint": input.hazards() })))?)?;
+    // One late look by the calendar, since the case names no event target.
+    let looks = json!({ "times": [months(1000.0)] });
+    let tables = json!({ "accrual": input.accrual(), "endpoint": input.hazards(), "looks": looks });
+    let plan = plan(&read(&input.file(tables))?)?;
     let by = |time: f64| plan.timeline().follow_up(time).events(&plan.curves.pooled(0));
     let (control, experimental): (Vec<f64>, Vec<f64>) =
         input.list("time").into_iter().map(|time| <(f64, f64)>::from(by(time))).unzip();
