@@ -82,7 +82,7 @@ pub fn design(
     // Only `simulate` runs the scenarios, but a file is either sound or not.
     Basis::TwoArm(Box::new(plan.clone())).scenarios(trial)?;
     let prior = trial.assurance.as_ref().map(|prior| Prior::read(prior, &plan)).transpose()?;
-    let mut result = two_arm_result(trial, &brief, &plan, begin(plan.arm_sizes().iter().sum())?)?;
+    let mut result = two_arm_result(trial, &brief, &plan, begin(plan.patients())?)?;
     result.unrounded = Some(exact.unrounded());
     result.methods = plan.methods(&exact);
     result.assurance = prior.map(|prior| prior.assurance(&plan));
@@ -105,7 +105,7 @@ fn two_arm_result(
     let endpoint =
         |(e, simulated)| plan.endpoint_result(e, brief.open_effects.contains(&e), simulated);
     Ok(DesignResult {
-        patients: plan.arm_sizes().iter().sum(),
+        patients: plan.patients(),
         arms: [Role::Control, Role::Experimental]
             .into_iter()
             .zip(plan.arm_sizes())

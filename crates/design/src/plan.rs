@@ -1,6 +1,6 @@
 //! A two-arm design with nothing left open: its model, its size and its bounds.
 
-use crate::model::{Curves, Kernel, Model, Outcome};
+use crate::model::{Curves, Model, Outcome};
 use crate::power::{Power, Precision};
 use crate::rules::Rules;
 use crate::schedule::{Schedule, Timeline, Trigger};
@@ -17,6 +17,19 @@ pub enum Unknown {
     Duration,
     Effect,
     Power,
+}
+
+impl Unknown {
+    /// Its name, within a sentence.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Patients => "number of patients",
+            Self::Events => "number of events",
+            Self::Duration => "length of enrolment",
+            Self::Effect => "effect",
+            Self::Power => "power",
+        }
+    }
 }
 
 /// A design, and the truth under which it is run.
@@ -53,6 +66,11 @@ impl Plan {
     /// The whole patients in each arm, control first.
     pub fn arm_sizes(&self) -> [u64; 2] {
         self.arms
+    }
+
+    /// The whole patients in both arms.
+    pub fn patients(&self) -> u64 {
+        self.arms.iter().sum()
     }
 
     /// The expected course of the trial.
@@ -195,7 +213,7 @@ impl Plan {
         }
         for (e, endpoint) in self.model.endpoints.iter().enumerate() {
             let law = timeline.law(e);
-            let plain = endpoint.survival().is_none_or(|s| s.kernels()[0] == Kernel::LOG_RANK);
+            let plain = endpoint.survival().is_none_or(|s| s.informed_by_events());
             let stalled = law
                 .information
                 .iter()

@@ -48,11 +48,12 @@ impl Rules {
         let alternative = driver.alternative();
         let futility = driver.futility(alternative);
         let levels = |e: usize| {
-            let other = (e != model.driver && !alphas(e).is_empty())
-                .then(|| Sequence::planned(timeline, e));
+            let alphas = alphas(e);
+            let other =
+                (e != model.driver && !alphas.is_empty()).then(|| Sequence::planned(timeline, e));
             let sequence = other.as_ref().unwrap_or(&driver);
             let level = |alpha: f64| Level { alpha, efficacy: sequence.efficacy(alpha, &futility) };
-            alphas(e).into_iter().map(level).collect()
+            alphas.into_iter().map(level).collect()
         };
         Self { levels: (0..model.endpoints.len()).map(levels).collect(), futility, alternative }
     }

@@ -152,7 +152,7 @@ pub fn simulate(trial: &Trial, study: Study<'_>, run: Run<'_>) -> Result<Simulat
         truths.extend(basis.nulls());
     }
     let patients = match &basis {
-        Basis::TwoArm(plan) => plan.arm_sizes().iter().sum(),
+        Basis::TwoArm(plan) => plan.patients(),
         Basis::SingleArm(design) => design.stages.patients as u64,
     };
     truths.insert(0, (AS_ASSUMED.to_owned(), basis));

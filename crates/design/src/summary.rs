@@ -16,6 +16,11 @@ pub fn finite(values: &[f64]) -> Vec<Option<f64>> {
     values.iter().map(|&value| value.is_finite().then_some(value)).collect()
 }
 
+/// The one-sided p-value at each bound that is there.
+pub fn nominal_p(bounds: &[f64]) -> Vec<Option<f64>> {
+    finite(bounds).into_iter().map(|z| z.map(normal::tail)).collect()
+}
+
 impl Sequence<'_> {
     /// The estimate at which z would equal each of `bounds`.
     pub fn estimates_at(&self, bounds: &[f64]) -> Vec<Option<f64>> {
@@ -127,7 +132,7 @@ impl Plan {
             AtAlpha {
                 alpha_one_sided: level.alpha,
                 efficacy_z: finite(&level.efficacy),
-                nominal_p: finite(&level.efficacy).iter().map(|z| z.map(normal::tail)).collect(),
+                nominal_p: nominal_p(&level.efficacy),
                 efficacy_effect: sequence.estimates_at(&level.efficacy),
                 cumulative_power: power.cumulative(),
                 power: power.total(),

@@ -17,6 +17,11 @@ mod quantity;
 mod source;
 
 pub use file::*;
-pub use problem::{InputError, Place, Problem, nearest};
+pub use problem::{InputError, Place, Problem};
 pub use quantity::*;
 pub use source::Source;
+
+/// What two names of an endpoint, stratum or arm share if they are the same name.
+pub fn name_key(name: &str) -> String {
+    name.trim().to_lowercase()
+}

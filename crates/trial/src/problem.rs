@@ -90,7 +90,7 @@ fn in_plain_words(expected: &str) -> &str {
 }
 
 /// The known name that `name` most resembles, if any is close.
-pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     let name: String = name.to_lowercase().chars().take(100).collect();
     let likeness = |candidate: &str| {
         let candidate = candidate.to_lowercase();

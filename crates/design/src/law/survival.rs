@@ -146,7 +146,7 @@ impl Timeline<'_> {
             })
             .collect();
         let (mean, own): (Vec<f64>, Vec<f64>) = moments.iter().map(|look| look[0]).unzip();
-        let information = if kernels[0] == Kernel::LOG_RANK { by_events } else { own };
+        let information = if survival.informed_by_events() { by_events } else { own };
         let parts = match survival.test {
             Test::MaxCombo(_) => {
                 moments.iter().map(|look| look.iter().map(|m| m.0).collect()).collect()

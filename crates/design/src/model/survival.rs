@@ -68,6 +68,11 @@ impl Kernel {
 }
 
 impl Survival {
+    /// Whether the test's information follows from the number of events alone.
+    pub fn informed_by_events(&self) -> bool {
+        self.kernels()[0] == Kernel::LOG_RANK
+    }
+
     /// The statistics of the test, of which the largest is compared with the bound.
     pub fn kernels(&self) -> Vec<Kernel> {
         let weighted = |rho: f64, gamma: f64| match (rho, gamma) {

@@ -3,7 +3,6 @@
 use super::looks::Course;
 use super::matching::counts_trigger;
 use super::{Observed, Running};
-use crate::model::Kernel;
 use crate::wording::short;
 use itertools::Itertools;
 
@@ -77,9 +76,7 @@ impl Running<'_> {
                 "Counts here are of patients with an outcome, of whom the design expects {most} \
                  at the last look."
             )),
-            Some(survival)
-                if survival.kernels()[0] != Kernel::LOG_RANK && observed.information.is_empty() =>
-            {
+            Some(survival) if !survival.informed_by_events() && observed.information.is_empty() => {
                 said.push(
                     "This test's information is taken from the design's assumptions. Give \
                      --information, from the observed variance, for the bounds that decide."

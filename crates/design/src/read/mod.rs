@@ -24,7 +24,7 @@ pub use looks::{Spacing, Timing, in_order};
 
 use crate::limits;
 use crate::model::{Model, Piecewise};
-use equipoise_trial::{Loss, Months, Problem, Role, Trial};
+use equipoise_trial::{Loss, Months, Problem, Role, Trial, name_key};
 use itertools::Itertools;
 
 /// What a trial file asks for: a model, and whatever it says of the size.
@@ -133,7 +133,7 @@ fn strata(trial: &Trial) -> Result<Vec<f64>, Problem> {
 
 /// The place of `name` among `names`, whatever its case.
 pub fn position(kind: &str, name: &str, names: &[&str]) -> Result<usize, Problem> {
-    let same = |other: &&str| other.trim().to_lowercase() == name.trim().to_lowercase();
+    let same = |other: &&str| name_key(other) == name_key(name);
     names.iter().position(same).ok_or_else(|| Problem::unknown(kind, name, names))
 }
 
@@ -156,7 +156,7 @@ pub fn within(table: &str, problem: Problem) -> Problem {
 
 fn distinct<'a>(table: &str, names: impl Iterator<Item = &'a String>) -> Result<(), Problem> {
     let mut seen = std::collections::HashSet::from([String::new()]);
-    match names.enumerate().find(|(_, name)| !seen.insert(name.trim().to_lowercase())) {
+    match names.enumerate().find(|(_, name)| !seen.insert(name_key(name))) {
         Some((i, name)) => Err(Problem::new(
             format!("{table}[{i}].name"),
             format!("the name `{name}` is empty or used twice"),

@@ -67,24 +67,21 @@ impl Running {
         mean: &[f64],
         bounds: [&[f64]; 2],
     ) -> Crossing {
-        let none = vec![0.0; information.len()];
-        let mut crossing = Crossing { efficacy: none.clone(), futility: none };
+        let mut crossing = Crossing { efficacy: vec![0.0; information.len()] };
         for k in (first..information.len()).filter(|&k| information[k] > 0.0) {
             let upper = bounds[1][k] - mean[k];
             let lower = upper.min(bounds[0][k] - mean[k]);
             crossing.efficacy[k] = self.above(information[k], upper);
-            crossing.futility[k] = self.below(information[k], lower);
             self.pass(information, k, lower, upper);
         }
         crossing
     }
 }
 
-/// The chance of stopping at each look, for each reason.
+/// The chance of stopping for efficacy at each look.
 #[derive(Clone, Debug)]
 pub struct Crossing {
     pub efficacy: Vec<f64>,
-    pub futility: Vec<f64>,
 }
 
 impl Crossing {
@@ -94,7 +91,7 @@ impl Crossing {
     }
 }
 
-/// Where a trial stops, when z has the given mean at each look.
+/// Where a trial wins, when z has the given mean at each look.
 pub fn crossing(information: &[f64], mean: &[f64], futility: &[f64], efficacy: &[f64]) -> Crossing {
     Running::start().run(0, information, mean, [futility, efficacy])
 }

@@ -98,7 +98,7 @@ impl Sizer<'_> {
                     schedule
                 };
                 let mut schedule =
-                    self.powered("number of events", [most.min(1.0), 0.5 * most, most], unwaited)?;
+                    self.powered(Unknown::Events, [most.min(1.0), 0.5 * most, most], unwaited)?;
                 for (cut, limits) in schedule.cuts.iter_mut().zip(&self.brief.timing.calendar) {
                     cut.not_before = limits.0;
                 }
@@ -131,10 +131,10 @@ impl Sizer<'_> {
                 _ => return Err(no_pace()),
             },
         };
-        let what =
-            if unknown == Unknown::Patients { "number of patients" } else { "length of enrolment" };
+        let what = unknown.name();
         let Some(events) = events else {
-            let schedule = self.powered(what, range, |size| self.ending_on_time(family(size)))?;
+            let schedule =
+                self.powered(unknown, range, |size| self.ending_on_time(family(size)))?;
             let solved =
                 [unknown].into_iter().chain(self.by_events().then_some(Unknown::Events)).collect();
             return Ok(Layout { schedule, solved });

@@ -52,7 +52,7 @@ impl Brief {
         let sizer = Sizer::new(self, &exact.model);
         let mut enrolment = exact.schedule.enrolment.clone();
         if exact.solved.contains(&Unknown::Patients) {
-            enrolment = sizer.enrolling(exact.arm_sizes().iter().sum::<u64>() as f64);
+            enrolment = sizer.enrolling(exact.patients() as f64);
         }
         let mut plan = exact.clone();
         let Some(Trigger::Events(events)) = exact.schedule.cuts.last().map(|cut| cut.trigger)

@@ -2,6 +2,7 @@
 
 use super::Sizer;
 use crate::model::{Curves, Futility, Measure, Model, Outcome};
+use crate::plan::Unknown;
 use crate::power::Precision;
 use crate::rules::Rules;
 use crate::schedule::{Schedule, Timeline};
@@ -95,11 +96,11 @@ impl Sizer<'_> {
     /// The smallest schedule in a family that gives every wanted power.
     pub(super) fn powered(
         &self,
-        what: &str,
+        unknown: Unknown,
         range: [f64; 3],
         family: impl Fn(f64) -> Schedule,
     ) -> Result<Schedule, Problem> {
-        let driver = self.model.driver;
+        let (what, driver) = (unknown.name(), self.model.driver);
         if self.targets().is_empty() || self.brief.open_effects.contains(&driver) {
             let open =
                 if self.brief.open_effects.contains(&driver) { "the effect" } else { "`power`" };
@@ -133,7 +134,7 @@ impl Sizer<'_> {
                     } else {
                         "Plan"
                     },
-                    if what == "number of patients" {
+                    if unknown == Unknown::Patients {
                         "faster enrolment or longer follow-up"
                     } else {
                         "more patients"

@@ -5,7 +5,7 @@ use crate::words::{
     assumed, months, percent, scale_name, series, short, significant, stated_percent,
 };
 use equipoise_design::model::{Measure, Outcome, Piecewise, Survival, SwitchMoment};
-use equipoise_trial::{ControlHazard, Either, Months, ShareAt};
+use equipoise_trial::{ControlHazard, Either, Months, ShareAt, name_key};
 use itertools::Itertools;
 
 /// "1 for 4 months, then 0.68". Steps from `until` on are left out.
@@ -84,9 +84,9 @@ impl View<'_> {
     fn survival(&self, e: usize, survival: &Survival) -> String {
         let raw = &self.trial.endpoints[e];
         let own = |s: usize| {
-            raw.strata.iter().find(|own| {
-                own.name.trim().to_lowercase() == self.trial.strata[s].name.trim().to_lowercase()
-            })
+            raw.strata
+                .iter()
+                .find(|own| name_key(&own.name) == name_key(&self.trial.strata[s].name))
         };
         let plain = (0..self.trial.strata.len())
             .find(|&s| own(s).is_none_or(|own| own.control_hazard.is_none()))
