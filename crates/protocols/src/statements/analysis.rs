@@ -20,7 +20,7 @@ pub fn strata<'a>(sentences: &'a [Sentence<'a>]) -> Vec<Stated<'a, Vec<String>>>
     let read = |own: &'a Sentence<'a>| {
         let list = SAYS.strata.group(own.text).filter(|_| !own.says(&SAYS.not_strata))?;
         let list = SAYS.tail.removed(&SAYS.brackets.removed(list));
-        let list = SAYS.parting.replaced(list.trim_end_matches('.'), |_| "|".to_owned());
+        let list = SAYS.parting.replaced(list.trim_end_matches('.'), "|");
         Some(own.states(list.split('|').map(str::to_owned).collect()))
     };
     sentences.iter().filter(|own| own.is_general()).filter_map(read).collect()

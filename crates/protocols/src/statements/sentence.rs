@@ -3,6 +3,7 @@
 use crate::pattern::{Pattern, patterns};
 use crate::text::{shortened, tidy};
 use crate::{Passage, Protocol, Quoted, Section};
+use regex::Captures;
 
 patterns!("sentence.toml": label, citation, elsewhere, partial, partial_heading, spelled, thousands, percent;
     units: Vec<String>, tens: Vec<String>);
@@ -65,9 +66,9 @@ pub fn sentences(protocol: &Protocol) -> Vec<Sentence<'_>> {
 fn plain(text: &str) -> String {
     let text =
         text.replace(['–', '—'], "-").replace('·', ".").replace(">=", "≥").replace("<=", "≤");
-    let text = SAYS.spelled.replaced(&text, figures);
-    let text = SAYS.thousands.replaced(&text, |found| found.replace([',', ' '], ""));
-    SAYS.percent.replaced(&text, |_| "%".to_owned())
+    let text = SAYS.spelled.replaced(&text, |found: &Captures| figures(&found[0]));
+    let text = SAYS.thousands.replaced(&text, |found: &Captures| found[0].replace([',', ' '], ""));
+    SAYS.percent.replaced(&text, "%")
 }
 
 /// A number in words, such as "three hundred and twenty", in figures.

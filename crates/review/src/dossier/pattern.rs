@@ -1,37 +1,20 @@
 //! Patterns over normalised text, and whether a sentence affirms or denies what one matches.
 
-use regex::bytes::{Regex, RegexBuilder};
+use equipoise_patterns::{Dialect, data_file};
 use serde::Deserialize;
 use std::ops::Range;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
-/// A regular expression that starts at a word, and is compiled when it is first used.
-#[derive(Debug, Default, Deserialize)]
-#[serde(from = "String")]
-pub struct Pattern {
-    source: String,
-    compiled: OnceLock<Option<Regex>>,
-}
+/// A regular expression over [`normal`] text, which starts at a word.
+pub type Pattern = equipoise_patterns::Pattern<Normal>;
 
-impl From<String> for Pattern {
-    fn from(source: String) -> Self {
-        Self { source: source.lines().map(str::trim_start).collect(), compiled: OnceLock::new() }
-    }
-}
+#[derive(Debug, Default)]
+pub struct Normal;
 
-impl Pattern {
-    /// `None` if it is unsound, which a test rules out.
-    pub fn regex(&self) -> Option<&Regex> {
-        let build = || RegexBuilder::new(&format!(r"\b(?:{})", self.source)).unicode(false).build();
-        self.compiled.get_or_init(|| build().ok()).as_ref()
-    }
-
-    pub fn is_in(&self, normal: &str) -> bool {
-        self.regex().is_some_and(|regex| regex.is_match(normal.as_bytes()))
-    }
-
-    pub fn all_in<'a>(&'a self, normal: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-        self.regex().into_iter().flat_map(|own| own.find_iter(normal.as_bytes()).map(|m| m.range()))
+impl Dialect for Normal {
+    fn finished(source: &str) -> String {
+        let ascii = source.replace(r"\w", "[a-z0-9_]").replace(r"\S", "[!-~]");
+        format!(r"\b(?:{})", ascii.replace(".{", "[ -~]{"))
     }
 }
 
@@ -75,8 +58,7 @@ struct Denials {
     turn: Pattern,
 }
 
-static DENIALS: LazyLock<Denials> =
-    LazyLock::new(|| toml::from_str(include_str!("denials.toml")).unwrap_or_default());
+static DENIALS: LazyLock<Denials> = LazyLock::new(|| data_file(include_str!("denials.toml")));
 
 /// How many bytes away a denial may stand.
 const REACH: usize = 110;
