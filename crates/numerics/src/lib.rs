@@ -8,6 +8,7 @@ pub mod chi_square;
 pub mod monte_carlo;
 pub mod multinormal;
 pub mod normal;
+pub mod odds;
 pub mod piecewise;
 pub mod quadrature;
 pub mod random;

@@ -7,6 +7,7 @@ use crate::dossier::{Dossier, Fact, WORDS};
 use crate::numbers::Numbers;
 use crate::{Finding, Scope, Severity};
 use equipoise_numerics::normal;
+use equipoise_numerics::odds::{self, expit};
 use equipoise_risk::{Assessment, RiskDetail};
 use equipoise_trial::wording::percent;
 use itertools::Itertools;
@@ -69,12 +70,7 @@ pub enum Basis {
 }
 
 fn logit(p: f64) -> f64 {
-    let p = p.clamp(1e-4, 1.0 - 1e-4);
-    (p / (1.0 - p)).ln()
-}
-
-fn expit(x: f64) -> f64 {
-    1.0 / (1.0 + (-x).exp())
+    odds::logit(p.clamp(1e-4, 1.0 - 1e-4))
 }
 
 /// Power averaged over the sceptical prior, on the scale of the test statistic (O'Hagan, Stevens

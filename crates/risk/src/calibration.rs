@@ -2,13 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) fn logistic(log_odds: f64) -> f64 {
-    1.0 / (1.0 + libm::exp(-log_odds))
-}
+pub(crate) use equipoise_numerics::odds::expit as logistic;
 
 pub(crate) fn logit(probability: f64) -> f64 {
-    let probability = probability.clamp(1e-12, 1.0 - 1e-12);
-    libm::log(probability / (1.0 - probability))
+    equipoise_numerics::odds::logit(probability.clamp(1e-12, 1.0 - 1e-12))
 }
 
 /// The negative log-likelihood of a `target` between 0 and 1.

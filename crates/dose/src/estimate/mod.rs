@@ -13,13 +13,7 @@ use beta::Beta;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub fn logit(p: f64) -> f64 {
-    (p / (1.0 - p)).ln()
-}
-
-pub fn expit(x: f64) -> f64 {
-    1.0 / (1.0 + (-x).exp())
-}
+pub use equipoise_numerics::odds::{expit, logit};
 
 /// What the design makes of one dose. What it does not estimate is `null`.
 #[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]

@@ -6,6 +6,7 @@
 //! coordinates alone, and the density stays exact.
 
 use super::{Hierarchy, Likelihood, Spread};
+use equipoise_numerics::odds::expit;
 use nalgebra::{DMatrix, DVector};
 use std::ops::Range;
 
@@ -80,10 +81,6 @@ fn quadratic(
 
 fn softplus(x: f64) -> f64 {
     x.max(0.0) + (-x.abs()).exp().ln_1p()
-}
-
-fn logistic(x: f64) -> f64 {
-    1.0 / (1.0 + (-x).exp())
 }
 
 impl<'a> Density<'a> {
@@ -207,8 +204,7 @@ impl<'a> Density<'a> {
             if let Spread::HalfNormal(prior) = frame.spread {
                 next -= 1;
                 let free = position[next];
-                gradient[next] =
-                    (by_scale * prior - softplus(free)) * logistic(free) + logistic(-free);
+                gradient[next] = (by_scale * prior - softplus(free)) * expit(free) + expit(-free);
             }
         }
         prior + fit

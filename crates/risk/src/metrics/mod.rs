@@ -34,11 +34,7 @@ impl Estimate {
     }
 
     fn wilson(estimate: f64, trials: f64) -> Self {
-        let prior = Z * Z / trials;
-        let middle = estimate + prior / 2.0;
-        let half = (prior * (estimate * (1.0 - estimate) + prior / 4.0)).sqrt();
-        let end = |end: f64| end / (1.0 + prior);
-        let (lower, upper) = (end(middle - half), end(middle + half));
+        let [lower, upper] = equipoise_estimators::proportions::wilson(estimate, trials, Z);
         Self { estimate, lower: lower.clamp(0.0, estimate), upper: upper.clamp(estimate, 1.0) }
     }
 
