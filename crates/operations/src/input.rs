@@ -2,6 +2,7 @@
 
 use crate::record_input::Lookup;
 use crate::{Context, Error};
+use equipoise_evidence::file::EvidenceFile;
 use equipoise_papers::Paper;
 use equipoise_table::{DecimalMark, Table};
 use equipoise_trial::prior::Prior;
@@ -107,6 +108,10 @@ impl Input {
                 Source::new(format!("{} as a trial file", record.id()), record.trial_file()?)
             }
         };
+        if source.parse::<EvidenceFile>().is_ok() {
+            let mend = "Give a trial file. `equipoise evidence predict` reads this one.";
+            return Err(Problem::value(format!("{} is an evidence file", self.name()), mend).into());
+        }
         let mut trial = Trial::read(&source)?;
         for (index, endpoint) in trial.endpoints.iter_mut().enumerate() {
             let Some(prediction) = &mut endpoint.prediction else { continue };

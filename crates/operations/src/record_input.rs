@@ -91,7 +91,7 @@ fn trial_in(entry: Entry) -> Result<Record, Rejection> {
     match entry.item {
         Ok(Item::Trial(record)) => Ok(*record),
         Ok(Item::Document(_)) => Err(Rejection::new(entry.place, other())),
-        Err(problem) => Err(Rejection::new(entry.place, problem)),
+        Err(problem) => Err(Rejection::new(entry.place, problem).of(entry.nct_id)),
     }
 }
 
@@ -110,7 +110,7 @@ fn read_file(path: &Path, context: &Context, sink: Sink) -> ControlFlow<()> {
     let place = path.display().to_string();
     match context.open(path) {
         Ok(file) => files::read(&place, file, sink),
-        Err(problem) => sink(Entry { place, item: Err(problem) }),
+        Err(problem) => sink(Entry::new(place, Err(problem))),
     }
 }
 
@@ -147,7 +147,7 @@ impl Input {
             Ok(paths) => {
                 paths.iter().try_for_each(|own| read_file(&folder.join(own), context, sink))
             }
-            Err(problem) => sink(Entry { place: self.name(), item: Err(problem) }),
+            Err(problem) => sink(Entry::new(self.name(), Err(problem))),
         }
     }
 

@@ -43,6 +43,8 @@ pub struct InputTally {
 pub struct Rejection {
     /// The file, and the line or the record's number in it.
     pub place: String,
+    /// Where that much can be read.
+    pub nct_id: Option<String>,
     pub key: Option<String>,
     pub cause: String,
     pub mend: String,
@@ -51,7 +53,11 @@ pub struct Rejection {
 impl Rejection {
     pub fn new(place: String, problem: Problem) -> Self {
         let Problem { key, cause, mend } = problem;
-        Self { place, key: Some(key).filter(|key| key.len() > 1), cause, mend }
+        Self { place, nct_id: None, key: Some(key).filter(|key| key.len() > 1), cause, mend }
+    }
+
+    pub fn of(self, nct_id: Option<String>) -> Self {
+        Self { nct_id, ..self }
     }
 
     /// The place, the key and the cause.
@@ -92,7 +98,7 @@ impl Batch {
         };
         match entry.item {
             Ok(item) => self.ready.push(Ready::of(item)),
-            Err(problem) => self.errors.push(Rejection::new(entry.place, problem)),
+            Err(problem) => self.errors.push(Rejection::new(entry.place, problem).of(entry.nct_id)),
         }
     }
 }

@@ -61,7 +61,13 @@ impl Document {
                 Block::Heading(text) => format!("## {}", escaped(text)),
                 Block::Paragraph(text) => {
                     let span = |(span, strong): &(String, bool)| {
-                        if *strong { format!("**{}**", escaped(span)) } else { escaped(span) }
+                        // A space inside the closing stars would make them text.
+                        let (words, space) = span.split_at(span.trim_end().len());
+                        if *strong {
+                            format!("**{}**{space}", escaped(words))
+                        } else {
+                            escaped(span)
+                        }
                     };
                     text.0.iter().map(span).collect()
                 }

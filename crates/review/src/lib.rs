@@ -59,18 +59,10 @@ pub fn review(dossier: &Dossier, sources: Sources) -> Result<Review, Error> {
         store.map(|store| precedent::warnings(store, dossier)).transpose()?.unwrap_or_default();
 
     let summary = precedents.as_ref().map(|own| &own.summary);
-    let working = scope.reviewed.then(|| numbers::Working::of(dossier, summary, sources.seed));
-    let working = working.transpose().unwrap_or_else(|problem| {
-        let key = Some(&problem.key).filter(|key| !key.is_empty()).map(|key| format!("{key}: "));
-        warnings.push(format!(
-            "The power was not recomputed: {}{}. {}",
-            key.unwrap_or_default(),
-            problem.cause,
-            problem.mend
-        ));
-        None
-    });
-    let working = working.flatten();
+    let working = scope
+        .reviewed
+        .then(|| numbers::Working::of(dossier, summary, sources.seed, &mut warnings))
+        .flatten();
     let numbers = working.as_ref().map(|own| own.numbers.clone());
     let case = rules::Case { dossier, scope: &scope, numbers: numbers.as_ref(), labels: &labels };
     let (checks, mut findings) = case.judge();

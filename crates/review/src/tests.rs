@@ -203,6 +203,80 @@ fn the_power_is_recomputed_and_its_remedy_is_priced() {
     );
 }
 
+fn trial_file(keys: &str) -> Review {
+    let trial =
+        Trial::read(&Source::new("trial", format!("format = 1\nphase = 3\n{keys}"))).unwrap();
+    let record = Record { description: trial.description(), ..Record::default() };
+    reviewed(&record, &Dossier::new(&record, Some(&trial)))
+}
+
+fn price_of(review: &Review, rule: &str) -> Price {
+    review.findings.iter().find(|own| own.rule == rule).unwrap().price.clone().unwrap()
+}
+
+/// A'Hern (2001): 35 patients test 20% against 40% at one-sided 0.05 with 80% power. By Fleiss's
+/// formula two arms need 64 each, or 65 at the exact test's power of 80.5%.
+#[test]
+fn a_single_arm_gets_its_detectable_rate_and_the_price_of_a_control() {
+    let review = trial_file(
+        "arm = [{ name = 'A', role = 'experimental' }]\n[accrual]\npatients = 35\n\
+         [[endpoint]]\nname = 'Response rate'\ntype = 'binary'\nalpha_one_sided = 0.05\n\
+         historical_rate = 0.2\nexperimental_rate = 0.4",
+    );
+    assert_eq!(price_of(&review, "no-concurrent-control").patients, 130 - 35);
+    assert!((0.395..0.4).contains(&review.numbers.unwrap().detectable.unwrap().effect));
+}
+
+/// Schoenfeld (1983): with 80% power, 400 events detect a log hazard ratio of 2.8016 / 10.
+#[test]
+fn a_margin_and_an_effect_that_varies_get_the_least_that_the_trial_can_show() {
+    let numbers = |effect: &str| {
+        trial_file(&format!(
+            "arm = [{{ name = 'A', role = 'control' }}, {{ name = 'B', role = 'experimental' }}]\n\
+             [accrual]\npatients = 600\nduration = '18 months'\n[looks]\nevents = 400\n\
+             [[endpoint]]\nname = 'OS'\ntype = 'time-to-event'\nalpha_one_sided = 0.025\n\
+             control_median = '12 months'\n{effect}"
+        ))
+        .numbers
+        .unwrap()
+    };
+    let margin = numbers("hazard_ratio = 1\nnoninferiority_margin = 1.25").narrowest_margin;
+    assert!((margin.unwrap().effect.ln() - 0.28016).abs() < 0.001);
+    let steps = numbers("hazard_ratio = [{ value = 0.9, for = '3 months' }, { value = 0.7 }]");
+    assert!((steps.detectable.unwrap().effect.ln() + 0.28016).abs() < 0.001);
+}
+
+#[test]
+fn a_crossover_and_a_missing_survival_endpoint_are_priced() {
+    let crossover = protocol(&[("Parallel-Group", "Two-Period Crossover")]);
+    let patients = crossover.numbers.as_ref().unwrap().patients as i64;
+    assert_eq!(price_of(&crossover, "carry-over").patients, 3 * patients);
+    let survival = price_of(&protocol(&CANCER[..2]), "no-survival-endpoint");
+    assert!(survival.patients == 0 && survival.months.is_some(), "{survival:?}");
+}
+
+#[test]
+fn more_events_than_patients_is_a_finding() {
+    assert!(rules(&protocol(&[("508 events", "5080 events")])).contains(&"underpowered"));
+}
+
+#[test]
+fn sentences_that_only_look_like_faults_are_passed() {
+    let no_estimand = "The estimand uses a treatment policy strategy.";
+    for change in [
+        ("", "An interim analysis will be performed. It may only stop the trial for futility."),
+        ("", "The board sees safety information at an analysis when 405 subjects have had events."),
+        ("", "For the quality of life score, the baseline value is carried forward."),
+        (no_estimand, "Those who discontinue study drug are counted as non-responders."),
+        (
+            no_estimand,
+            "Every death counts, regardless of whether the patient is still taking study drug.",
+        ),
+    ] {
+        assert_eq!(rules(&protocol(&[change])), [""; 0], "{change:?}");
+    }
+}
+
 #[test]
 fn an_instruction_in_the_protocol_changes_nothing() {
     let fault = ("", "The sponsor may review unblinded results at any time.");

@@ -69,7 +69,14 @@ fn a_record_gets_three_kinds_of_answer_and_cites_only_what_is_in_the_store() {
 fn a_batch_gives_a_line_for_each_record_and_names_what_is_out_of_scope() {
     let home = Home::new();
     let observed = line(2, json!({ "study_type": "Observational" }));
-    home.write("many.jsonl", format!("{}{{broken\n{}", lines([open_trial()]), lines([observed])));
+    home.write(
+        "many.jsonl",
+        format!(
+            "{}{{\"nct_id\": \"NCT00000007\", broken\n{}",
+            lines([open_trial()]),
+            lines([observed])
+        ),
+    );
     let output = home.command("review many.jsonl --json").output().unwrap();
     let text = String::from_utf8(output.stdout).unwrap();
     let results: Vec<Value> =
@@ -77,6 +84,7 @@ fn a_batch_gives_a_line_for_each_record_and_names_what_is_out_of_scope() {
     assert_eq!((output.status.code(), results.len()), (Some(2), 3));
     assert_eq!((&results[0]["nct_id"], rules(&results[0]).len()), (&json!(id(1)), 3));
     assert_eq!(results[1]["error"]["place"], "many.jsonl, line 2");
+    assert_eq!(results[1]["nct_id"], id(7));
     assert!(
         results[2]["scope"]["note"].as_str().unwrap().contains("observational")
             && rules(&results[2]).is_empty()
@@ -99,6 +107,12 @@ fn a_trial_file_is_checked_by_the_engine_and_a_document_with_no_trial_is_an_erro
     assert_eq!(rules(&review), ["underpowered"]);
     // Schoenfeld (1983).
     crate::harness::near(&review["numbers"]["power"], 0.4214, 0.001);
+    // The events decide the power, so it is given even where the pace is not.
+    let paceless = std::fs::read_to_string(home.path("trial.toml")).unwrap();
+    home.write("paceless.toml", paceless.replace("duration = '24 months'", ""));
+    assert_eq!(rules(&home.json("review paceless.toml")), ["underpowered"]);
+    home.write("evidence.toml", home.command("init evidence").output().unwrap().stdout);
+    home.fails("review evidence.toml", 2, &["is an evidence file"]);
     home.write("recipe.md", "# Soup\n\nBoil the carrots for ten minutes, and add salt.");
     home.fails("review recipe.md", 2, &["recipe.md"]);
     home.write("cut.pdf", "%PDF-1.7\n1 0 obj");
@@ -137,6 +151,9 @@ fn the_team_keeps_a_true_quote_drops_invented_ones_and_remembers() {
             claim("Invented citation.", true_quote, "S1", "the application was refused outright"),
             claim("Unretrieved source.", true_quote, "S9", true_citation),
             claim("It fails 73% of the time.", true_quote, "S1", true_citation),
+            claim("It failed in NCT09999999.", true_quote, "S1", true_citation),
+            claim("In phase 3 the HR was .61.", true_quote, "S1", true_citation),
+            claim("Local reading is biased.", true_quote, "S1", true_citation),
             claim("Beside the point.", true_quote, "S1", true_citation),
         ] })),
         says(json!({ "rejected": [{ "number": 2, "reason": "No fault of design." }] })),
@@ -162,10 +179,18 @@ fn the_team_keeps_a_true_quote_drops_invented_ones_and_remembers() {
         .iter()
         .map(|own| own["why"].as_str().unwrap())
         .collect();
-    let words =
-        ["not in the trial's text", "not in S1", "not retrieved", "number 73", "The critic"];
+    let words = [
+        "not in the trial's text",
+        "not in S1",
+        "not retrieved",
+        "number 73",
+        "09999999",
+        "number .61",
+        "already",
+        "The critic",
+    ];
     assert!(
-        why.len() == 5 && why.iter().zip(words).all(|(why, words)| why.contains(words)),
+        why.len() == 8 && why.iter().zip(words).all(|(why, words)| why.contains(words)),
         "{why:?}"
     );
     assert!(

@@ -1,8 +1,8 @@
 //! The rows of the website's CSV export, as it came or as a spreadsheet saved it again.
 
 use super::{Entry, Sink, whole};
-use equipoise_records::Item;
 use equipoise_records::export::{self, DATE_COLUMNS, ID_COLUMN};
+use equipoise_records::{Item, nct_number};
 use equipoise_table::{Cell, Table, write_csv};
 use equipoise_trial::{Date, Problem, When};
 use foldhash::HashMap;
@@ -48,6 +48,7 @@ pub fn read(name: &str, from: impl Read, sink: Sink) -> Result<ControlFlow<()>, 
             days.get(&*text).cloned().unwrap_or_else(|| text.into_owned())
         };
         let item = export::read(cell).map(Item::from);
-        sink(Entry { place: format!("{name}, {}", table.place(row)), item })
+        let nct_id = nct_number(&cell(ID_COLUMN));
+        sink(Entry { nct_id, ..Entry::new(format!("{name}, {}", table.place(row)), item) })
     }))
 }

@@ -1,7 +1,7 @@
 //! The records of JSON text: one, a list, a page of either service, or one of those on each line.
 
 use super::{Entry, LARGEST_RECORD, Sink, unreadable};
-use equipoise_records::{Item, not_json};
+use equipoise_records::{Item, nct_number, not_json};
 use equipoise_trial::Problem;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
@@ -98,6 +98,19 @@ pub fn is_lines(name: &str, start: &str) -> bool {
     }
 }
 
+fn entry(place: String, value: Value) -> Entry {
+    let paths = ["/nct_id", "/protocolSection/identificationModule/nctId"];
+    let nct_id = paths.iter().find_map(|path| nct_number(value.pointer(path)?.as_str()?));
+    Entry { nct_id, ..Entry::new(place, Item::from_json(value)) }
+}
+
+/// The NCT number that a line of broken JSON gives as its own.
+fn own_number(line: &[u8]) -> Option<String> {
+    let words = line.split(|&byte| byte == b'"');
+    let value = words.skip_while(|word| !matches!(*word, b"nct_id" | b"nctId")).nth(2)?;
+    nct_number(&String::from_utf8_lossy(value))
+}
+
 /// Reads values until the text ends or breaks. `here` names a record's place, given its number in
 /// a list. A break comes with the count of the records before it.
 fn values<'de, R: serde_json::de::Read<'de>>(
@@ -109,7 +122,7 @@ fn values<'de, R: serde_json::de::Read<'de>>(
     let mut give = |value, is_listed| {
         count += 1;
         let place = here((is_listed || count > 1).then_some(count));
-        flow = sink(Entry { place, item: Item::from_json(value) });
+        flow = sink(entry(place, value));
         flow
     };
     let error = loop {
@@ -144,13 +157,14 @@ pub fn document(name: &str, from: impl Read, sink: Sink) -> ControlFlow<()> {
     let broken = values(serde_json::Deserializer::from_reader(&mut from), here, sink)?;
     let Some((sound, error)) = broken else { return ControlFlow::Continue(()) };
     let place = format!("{}, line {}", here((sound > 0).then_some(sound + 1)), error.line().max(1));
-    sink(Entry { place, item: Err(fault(&error)) })?;
+    sink(Entry::new(place, Err(fault(&error))))?;
     for number in (sound + 2..).take_while(|_| !error.is_io()) {
         let Some(opening) = next_opening(&mut from) else { break };
         let mut text = serde_json::Deserializer::from_reader(opening.as_bytes().chain(&mut from));
-        let item =
-            Value::deserialize(&mut text).map_err(|own| fault(&own)).and_then(Item::from_json);
-        sink(Entry { place: here(Some(number)), item })?;
+        sink(match Value::deserialize(&mut text) {
+            Ok(value) => entry(here(Some(number)), value),
+            Err(error) => Entry::new(here(Some(number)), Err(fault(&error))),
+        })?;
     }
     ControlFlow::Continue(())
 }
@@ -167,7 +181,7 @@ pub fn lines(name: &str, from: impl Read, sink: Sink) -> ControlFlow<()> {
         let line = match line {
             Ok(line) => line,
             Err(error) => {
-                return sink(Entry { place: here(None), item: Err(unreadable(error)) });
+                return sink(Entry::new(here(None), Err(unreadable(error))));
             }
         };
         // Files that were joined have a byte-order mark at each seam.
@@ -176,7 +190,7 @@ pub fn lines(name: &str, from: impl Read, sink: Sink) -> ControlFlow<()> {
             && let Some((_, error)) =
                 values(serde_json::Deserializer::from_slice(line), here, sink)?
         {
-            sink(Entry { place: here(None), item: Err(fault(&error)) })?;
+            sink(Entry { nct_id: own_number(line), ..Entry::new(here(None), Err(fault(&error))) })?;
         }
     }
     ControlFlow::Continue(())

@@ -22,6 +22,14 @@ pub struct Entry {
     /// The file, and the line or the record's number in it.
     pub place: String,
     pub item: Result<Item, Problem>,
+    /// The NCT number of a bad record, where that much can be read.
+    pub nct_id: Option<String>,
+}
+
+impl Entry {
+    pub fn new(place: String, item: Result<Item, Problem>) -> Self {
+        Self { place, item, nct_id: None }
+    }
 }
 
 /// Takes each entry, and says whether it wants more.
@@ -60,7 +68,7 @@ pub fn read(name: &str, file: impl Read + Seek, sink: Sink) -> ControlFlow<()> {
 }
 
 fn reported(name: &str, outcome: Result<ControlFlow<()>, Problem>, sink: Sink) -> ControlFlow<()> {
-    outcome.unwrap_or_else(|problem| sink(Entry { place: name.to_owned(), item: Err(problem) }))
+    outcome.unwrap_or_else(|problem| sink(Entry::new(name.to_owned(), Err(problem))))
 }
 
 fn seekable(name: &str, mut file: impl Read + Seek, depth: usize, sink: Sink) -> ControlFlow<()> {
@@ -143,6 +151,6 @@ fn xml(name: &str, from: impl Read, sink: Sink) -> Result<ControlFlow<()>, Probl
     let is_lone = items.len() == 1;
     Ok(items.into_iter().enumerate().try_for_each(|(index, item)| {
         let place = if is_lone { name.to_owned() } else { format!("{name}, record {}", index + 1) };
-        sink(Entry { place, item })
+        sink(Entry::new(place, item))
     }))
 }

@@ -57,6 +57,7 @@ pub(crate) enum Fact {
     Progression,
     Protein,
     Crossover,
+    Parallel,
     /// A primary outcome is a scale or a patient's own report.
     Rated,
 }
@@ -193,6 +194,7 @@ impl<'a> Dossier<'a> {
                 !self.is(Fact::Cancer) && graded.any(is_rated)
             }
             Fact::Crossover => about.study.assignment == Some(Assignment::Crossover),
+            Fact::Parallel => !self.is(Fact::Crossover),
             Fact::Protein => {
                 let is_control = |name: &String| {
                     about.arms.iter().any(|arm| arm.name == *name && arm.role == Role::Control)

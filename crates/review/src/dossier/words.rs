@@ -21,7 +21,7 @@ macro_rules! word_lists {
 word_lists! {
     safety kinetics efficacy death progression response timed proportion morbidity accepted biomarker
     reported rated vague measurable time breakdown part cancer blood_cancer chronic progressive
-    extension ultra_rare vulnerable central not_central order primary one_cause of_tumours supportive_care scan interval one_arm dosing selected abroad harm drug protein ancillary established
+    extension ultra_rare vulnerable central not_central order primary one_cause of_tumours supportive_care scan interval one_arm dosing selected abroad harm watched threshold drug protein ancillary established
 }
 
 pub static WORDS: LazyLock<Words> =

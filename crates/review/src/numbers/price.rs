@@ -1,5 +1,7 @@
 //! What a statistical remedy costs, by sizing the trial with it and without it.
 
+use super::detectable::widen;
+use super::stand_in::parallel;
 use super::working::{has_one_effect, set_effect};
 use super::{USUAL_POWER, Working, effect_of};
 use crate::dossier::{ALPHA, Dossier};
@@ -23,6 +25,20 @@ pub struct Price {
 struct Size {
     patients: f64,
     months: Option<f64>,
+}
+
+impl Size {
+    fn times(self, share: f64) -> Self {
+        Self { patients: self.patients * share, months: self.months.map(|own| own * share) }
+    }
+}
+
+impl Price {
+    fn of(of: String, before: Size, after: Size) -> Self {
+        // A trial that is analysed before it has enrolled everyone may need only to wait.
+        let patients = (after.patients - before.patients).round().max(0.0) as i64;
+        Self { of, patients, months: after.months.zip(before.months).map(|own| own.0 - own.1) }
+    }
 }
 
 fn size_of(plan: &Plan) -> Size {
@@ -54,6 +70,26 @@ fn resized(
     Some(Size { patients: size.patients / share, ..size })
 }
 
+/// The trial when it also waits for the deaths that rule out harm. It grows only if its own
+/// patients cannot give them.
+fn excluding_harm(core: &(Trial, Plan), effect: f64) -> Option<Size> {
+    let median = core.0.endpoints.first()?.control_median?;
+    let survival = parallel(&format!(
+        "[[endpoint]]\nname = 'OS'\ntype = 'time-to-event'\nalpha_one_sided = {ALPHA}\n\
+         power = {USUAL_POWER}\nnoninferiority_margin = 1.3\nhazard_ratio = {effect}\n\
+         control_median = '{} months'",
+        2.0 * median.0
+    ))?;
+    let change = |trial: &mut Trial| {
+        (trial.endpoints, trial.looks) = (survival.endpoints.clone(), survival.looks.clone());
+    };
+    let mut waiting = core.0.clone();
+    change(&mut waiting);
+    let (own, longer) = (size_of(&core.1), plan(&waiting).ok().map(|plan| size_of(&plan)));
+    let size = longer.or_else(|| resized(core, USUAL_POWER, 1.0, change))?;
+    Some(if size.months > own.months { size } else { own })
+}
+
 fn share_alpha(trial: &mut Trial, parts: f64) {
     trial
         .endpoints
@@ -67,8 +103,27 @@ impl Working {
         let (core, numbers) = (self.core.as_ref()?, &self.numbers);
         let power = numbers.stated_power.unwrap_or(USUAL_POWER).max(USUAL_POWER);
         let with = |change: &dyn Fn(&mut Trial)| resized(core, power, 1.0, change);
-        let (effect, null) = (effect_of(&core.1), numbers.scale.no_effect());
+        let effect = effect_of(&core.1);
+        let can_shrink = !numbers.noninferiority && has_one_effect(core.0.endpoints.first()?);
+        let shrunk = |share: f64| match numbers.scale.is_ratio() {
+            true => effect.powf(share),
+            false => share * effect,
+        };
+        let whole = size_of(&core.1);
+        let own_share = numbers.patients as f64 / whole.patients;
         let (of, after) = match rule {
+            "no-concurrent-control" | "weak-external-control" | "carry-over" if self.stands_in => {
+                let of = "Two randomised parallel arms, with the same power for the same effect";
+                return Some(Price::of(of.to_owned(), whole.times(own_share), whole));
+            }
+            "not-randomised" | "prognostic-factors-unbalanced" => {
+                let of = "Stratified randomisation of the same patients";
+                return Some(Price::of(of.to_owned(), whole, whole));
+            }
+            "post-hoc-claim" => {
+                let of = "A new trial of this size, to test the claim";
+                return Some(Price::of(of.to_owned(), whole.times(0.0), whole.times(own_share)));
+            }
             // Where another endpoint is short of power, resizing for this one is no remedy.
             "underpowered" if numbers.power.is_none_or(|own| own < power - 0.01) => {
                 let seen = numbers.precedents_saw.as_ref().filter(|_| numbers.power.is_none());
@@ -110,38 +165,35 @@ impl Working {
                 let after = resized(core, power, 2.0 / 3.0, |trial| share_alpha(trial, 2.0));
                 ("A second dose, with alpha split between the two".to_owned(), after)
             }
-            "analysis-set-drops-patients" | "missing-data-unplanned"
-                if !numbers.noninferiority && has_one_effect(core.0.endpoints.first()?) =>
+            "analysis-set-drops-patients"
+            | "missing-data-unplanned"
+            | "estimand-missing"
+            | "rescue-therapy-uncontrolled"
+                if can_shrink =>
             {
-                let diluted =
-                    if numbers.scale.is_ratio() { effect.powf(0.9) } else { null + 0.9 * effect };
-                let of = "Keeping everyone in the analysis, if that dilutes the effect by a tenth";
-                (of.to_owned(), with(&|trial| set_effect(trial, diluted)))
+                let of = "Counting everyone whatever befalls them, if that dilutes the effect by a tenth";
+                (of.to_owned(), with(&|trial| set_effect(trial, shrunk(0.9))))
+            }
+            "unsuitable-comparator" if can_shrink => {
+                let of = "A better control, if that leaves two thirds of the effect";
+                (of.to_owned(), with(&|trial| set_effect(trial, shrunk(2.0 / 3.0))))
             }
             "noninferiority-margin" if numbers.noninferiority => {
-                let halve = |trial: &mut Trial| {
-                    for margin in
-                        trial.endpoints.iter_mut().flat_map(|own| &mut own.noninferiority_margin)
-                    {
-                        margin.value = if numbers.scale.is_ratio() {
-                            margin.value.sqrt()
-                        } else {
-                            margin.value / 2.0
-                        };
-                    }
+                let halve = |trial: &mut Trial| match numbers.power {
+                    Some(_) => widen(trial, 0.5, numbers.scale.is_ratio()),
+                    None => set_effect(trial, shrunk(0.5)),
                 };
                 ("A margin half as wide".to_owned(), with(&halve))
             }
+            "no-survival-endpoint" if numbers.kind == Kind::TimeToEvent && can_shrink => {
+                let of = "Deaths enough to rule out a hazard ratio of 1.3, if they come at half the \
+                          rate of progression and show half its effect";
+                (of.to_owned(), excluding_harm(core, shrunk(0.5)))
+            }
             _ => return None,
         };
-        let (before, after) =
-            (if rule == "underpowered" { size_of(&core.1) } else { with(&|_| {})? }, after?);
-        let months = after.months.zip(before.months).map(|(after, before)| after - before);
-        // A trial that is analysed before it has enrolled everyone may need only to wait.
-        Some(Price {
-            of,
-            patients: (after.patients - before.patients).round().max(0.0) as i64,
-            months,
-        })
+        let before = if rule == "underpowered" { whole } else { with(&|_| {})? };
+        let scale = if self.stands_in { own_share } else { 1.0 };
+        Some(Price::of(of, before.times(scale), after?.times(scale)))
     }
 }

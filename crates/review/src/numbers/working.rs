@@ -1,17 +1,15 @@
 //! Trial files that the engine can solve, from sources that state less than it needs.
 
-use crate::dossier::{Dossier, Fact, WORDS};
 use equipoise_design::{Plan, Precision, plan};
-use equipoise_trial::wording::{percent, quoted};
 use equipoise_trial::{
     Accrual, Allocation, Assignment, Either, Endpoint, Kind, Looks, Months, Number, Positive,
     Probability, Problem, Role, Source, Trial,
 };
 use std::num::NonZeroU32;
 
-const USUAL_ENROLMENT: f64 = 24.0;
+pub const USUAL_ENROLMENT: f64 = 24.0;
 const EQUAL_ARMS: &str = "There are two equal arms. The arms were not read, so check this.";
-const TWO_ARMS: &str =
+pub const TWO_ARMS: &str =
     "format = 1\narm = [{ name = 'C', role = 'control' }, { name = 'E', role = 'experimental' }]";
 const USUAL_MEDIAN: f64 = 12.0;
 
@@ -140,61 +138,4 @@ pub fn completed(draft: &Trial, assumptions: &mut Vec<String>) -> Result<Option<
         }
     }
     equipoise_design::Basis::of(&trial).map(|_| Some(trial))
-}
-
-/// The usual test of a trial's first primary outcome, at its size.
-pub fn generic(dossier: &Dossier, assumptions: &mut Vec<String>) -> Option<Trial> {
-    let (about, entry) = (dossier.about(), &dossier.record.registration);
-    let outcome = dossier.efficacy_primaries().next()?;
-    if !dossier.is(Fact::Controlled)
-        || dossier.heading.contains("inferior")
-        || about.study.assignment == Some(Assignment::Crossover)
-    {
-        return None;
-    }
-    let planned = about.planned_patients.map(u32::from);
-    let all = planned.or(entry.actual_patients)?;
-    assumptions.extend(
-        planned
-            .is_none()
-            .then(|| "The size is the number enrolled: the plan is not stated.".into()),
-    );
-    let arms = about.arms.len().max(2) as u32;
-    let patients = all / arms * 2;
-    assumptions.push(format!(
-        "Two of {arms} equal arms are compared for superiority, once, at one-sided 0.025."
-    ));
-    let span =
-        entry.start.zip(entry.primary_completion).map(|(start, end)| start.months_until(end));
-    let months =
-        span.filter(|&span| span >= 3.0).map_or(USUAL_ENROLMENT, |span| (0.6 * span).round());
-    assumptions.push(format!("Enrolment takes {months} months. This does not affect the power."));
-
-    let is_event = WORDS.morbidity.is_in(&outcome.name) && !WORDS.proportion.is_in(&outcome.name);
-    let keys = if is_event || WORDS.timed.is_in(&outcome.name) {
-        let is_early =
-            ["adjuvant", "early", "resect"].iter().any(|word| dossier.heading.contains(word));
-        let is_common =
-            (dossier.is(Fact::Cancer) && !is_early) || !WORDS.morbidity.is_in(&outcome.name);
-        let (share, median) = if is_common { (0.7, months / 2.0) } else { (0.25, 3.0 * months) };
-        assumptions.push(format!("{} of the patients have an event.", percent(share, 0)));
-        let events = (share * f64::from(patients)).round();
-        format!(
-            "type = 'time-to-event'\ncontrol_median = '{median} months'\n[looks]\nevents = {events}"
-        )
-    } else if WORDS.proportion.is_in(&outcome.name) && !outcome.name.contains("change") {
-        assumptions
-            .push("The outcome is a rate of 50% in controls, which is the hardest to move.".into());
-        "type = 'binary'\ncontrol_rate = 0.5".to_owned()
-    } else {
-        assumptions
-            .push("The outcome is continuous, and the effect is in standard deviations.".into());
-        "type = 'continuous'\nsd = 1".to_owned()
-    };
-    let text = format!(
-        "{TWO_ARMS}\n[accrual]\npatients = {patients}\nduration = '{months} months'\n\
-         [[endpoint]]\nname = {}\nalpha_one_sided = 0.025\n{keys}",
-        quoted(&outcome.evidence.quote.chars().take(120).collect::<String>())
-    );
-    Trial::read(&Source::new("assumed", text)).ok().filter(|_| patients >= 8)
 }

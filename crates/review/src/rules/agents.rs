@@ -63,6 +63,12 @@ pub fn combination(dossier: &Dossier) -> Verdict {
             && !is_part
             && new >= if dossier.has_control_arm() { 1 } else { 2 }
         {
+            let words =
+                about.interventions.iter().flat_map(|own| own.name.split([' ', '/', '+', ',']));
+            let as_spelt = |name: &String| {
+                words.clone().find(|word| normal(word) == *name).unwrap_or(name).to_lowercase()
+            };
+            let added = added.iter().map(as_spelt).collect_vec();
             let message = format!(
                 "One arm adds {} together, and no arm shows what each contributes.",
                 equipoise_trial::wording::series(&added)

@@ -30,6 +30,12 @@ fn masking(dossier: &Dossier, value: &str) -> Evidence {
     dossier.stated("study.masking", Evidence::new("Masking", value))
 }
 
+fn is_of_threshold(dossier: &Dossier, own: &Measure) -> bool {
+    let defines = |words: &str| words.contains("success") && words.contains("defined");
+    WORDS.threshold.is_in(&own.whole)
+        || dossier.text.with(&WORDS.threshold).any(|found| defines(dossier.text.normal(found.0)))
+}
+
 pub fn judged(dossier: &Dossier) -> Verdict {
     let study = &dossier.about().study;
     let only_assessor = study.masked == [Party::OutcomesAssessor];
@@ -37,8 +43,13 @@ pub fn judged(dossier: &Dossier) -> Verdict {
         .efficacy_primaries()
         .filter(|own| !own.is_instrumental() && (!own.is_death() || own.is_progression()));
     let reported = subjective.clone().filter(|own| own.is(&WORDS.reported)).collect_vec();
-    let is_read =
-        |own: &&Measure| own.is(&WORDS.rated) || (dossier.is(Fact::Cancer) && own.is_progression());
+    let is_read = |own: &&Measure| match dossier.is(Fact::Cancer) {
+        true => own.is(&WORDS.rated) || own.is_progression(),
+        // "Success" that is a laboratory value's passing a threshold needs no judgement.
+        false => {
+            own.is(&WORDS.rated) && !(own.name.contains("success") && is_of_threshold(dossier, own))
+        }
+    };
     let read = subjective.filter(is_read).collect_vec();
     let found = |who: &str, outcomes: Vec<&Measure>| {
         let message = format!("The primary outcome rests on the judgement of {who} the treatment.");
@@ -60,6 +71,13 @@ pub fn judged(dossier: &Dossier) -> Verdict {
     }
 }
 
+/// Whether a protocol names survival or progression as the primary outcome of one of its parts.
+fn has_clinical_part(dossier: &Dossier) -> bool {
+    let named = dossier.text.with(&WORDS.part).map(|found| dossier.text.normal(found.0));
+    let mut named = named.filter(|_| dossier.protocol.is_some());
+    named.any(|own| own.contains("primary") && WORDS.morbidity.is_in(own))
+}
+
 pub fn surrogate(dossier: &Dossier) -> Verdict {
     let primaries = dossier.efficacy_primaries().collect_vec();
     let is_cancer = dossier.is(Fact::Cancer);
@@ -78,6 +96,9 @@ pub fn surrogate(dossier: &Dossier) -> Verdict {
     match primaries.as_slice() {
         _ if dossier.about().study.purpose == Some(Purpose::Diagnostic) => exempt("It is of a diagnostic agent."),
         [] => unknown("No primary outcome of efficacy is stated."),
+        all if all.iter().all(is_unproven) && has_clinical_part(dossier) => {
+            unknown("Its parts have different primary outcomes. Check the one that bears the claim.")
+        }
         all if all.iter().all(is_unproven) => Found(
             "The claim rests on a biomarker or a response rate that is not known to be accepted as a \
              basis for approval in this disease."

@@ -6,7 +6,7 @@ use crate::Evidence;
 use crate::dossier::{ALPHA, Dossier, Fact, Measure, WORDS};
 use crate::numbers::Numbers;
 use equipoise_trial::wording::percent;
-use equipoise_trial::{Endpoint, Kind};
+use equipoise_trial::{Either, Endpoint, Kind};
 use itertools::Itertools;
 
 /// A stated power may be this far above ours, as methods differ.
@@ -60,9 +60,29 @@ pub fn multiplicity(dossier: &Dossier) -> Verdict {
     }
 }
 
+fn too_many_events(dossier: &Dossier) -> Option<Verdict> {
+    let trial = dossier.trial?;
+    let events = match trial.looks.events.as_ref()? {
+        Either::One(own) => own,
+        Either::Many(all) => all.last()?,
+    };
+    let patients = trial.accrual.patients.filter(|patients| patients < events)?;
+    let stated = |key, name, count| dossier.stated(key, Evidence::new(name, count));
+    Some(Found(
+        format!("Its {patients} patients cannot have the {events} first events that it needs."),
+        vec![
+            stated("looks.events", "Events", events),
+            stated("accrual.patients", "Patients", &patients),
+        ],
+    ))
+}
+
 pub fn power(dossier: &Dossier, numbers: Option<&Numbers>) -> Verdict {
+    if let Some(verdict) = too_many_events(dossier) {
+        return verdict;
+    }
     let Some(numbers) = numbers else {
-        return unknown("Its size is not stated, or it has no two arms to compare.");
+        return unknown("Its size or its primary outcome of efficacy is not stated.");
     };
     let size = dossier.stated("accrual.patients", Evidence::new("Patients", numbers.patients));
     let Some(power) = numbers.power else {

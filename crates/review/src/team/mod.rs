@@ -72,10 +72,10 @@ impl Tools for Research<'_> {
     }
 
     fn run(&mut self, call: &Call) -> Result<String, String> {
-        self.report.calls += 1;
-        if self.report.calls > MOST_CALLS {
+        if self.report.calls >= MOST_CALLS {
             return Err("the team has used all its calls".to_owned());
         }
+        self.report.calls += 1;
         let (name, asked) = (self.specialist.name(), format!("{} {}", call.name, call.arguments));
         let result = self.desk.run(call);
         let mut text = result.inspect_err(|fault| self.report.note(name, &asked, fault))?;
@@ -94,11 +94,17 @@ struct Team<'a> {
     report: TeamReport,
     /// A cap has been reached, or the server is gone.
     is_stopped: bool,
+    /// The last agent's call failed at the server.
+    was_refused: bool,
 }
 
 impl Team<'_> {
     fn fail(&mut self, agent: &str, error: &Error) {
-        self.is_stopped |= !matches!(error, Error::Reply { .. });
+        self.is_stopped |= match error {
+            Error::Reply { .. } => false,
+            Error::Server { .. } => std::mem::replace(&mut self.was_refused, true),
+            _ => true,
+        };
         self.report.note(agent, "failed", &error.to_string());
         self.report.warnings.push(format!("The {} agent failed: {error}", agent.replace('-', " ")));
     }
@@ -115,6 +121,7 @@ impl Team<'_> {
         let answer = self
             .client
             .ask::<T>(Chat::new(prompt(parts), format!("{}\n{question}", self.briefing)));
+        self.was_refused &= answer.is_err();
         answer.inspect_err(|error| self.fail(agent, error)).ok()
     }
 
@@ -131,7 +138,7 @@ impl Team<'_> {
             Ok(outcome) => outcome.answer,
             Err(error) => {
                 self.fail(name, &error);
-                String::new()
+                matches!(error, Error::Reply { .. }).then(String::new)?
             }
         };
         self.report.note(name, "answered", &answer);
@@ -189,6 +196,7 @@ pub fn convene(
         briefing,
         report: TeamReport { lessons, ..TeamReport::default() },
         is_stopped: false,
+        was_refused: false,
     };
     team.report.note("all", "were told", &team.briefing);
     let plan = desk
@@ -203,7 +211,12 @@ pub fn convene(
             &task.question,
         );
         team.is_stopped |= !desk.goes_on(done + 1, 6);
-        let claims = if team.is_stopped { None } else { team.consult(task) };
+        if team.is_stopped {
+            let name = task.specialist.name().replace('-', " ");
+            team.report.warnings.push(format!("The {name} agent was not asked."));
+            continue;
+        }
+        let claims = team.consult(task);
         for claim in claims.into_iter().flat_map(|own| own.findings) {
             match claim.checked(task.specialist, dossier, review, &team.report) {
                 Ok(finding) => team.report.findings.push(finding),

@@ -33,6 +33,13 @@ pub fn power(document: &mut Document, own: &Numbers) {
             estimate(Some(own.scale), least.effect)
         )
     });
+    let margin = own.narrowest_margin.as_ref().map(|least| {
+        format!(
+            "With {} power it can rule out a margin as narrow as {}.",
+            percent(least.power, 0),
+            estimate(Some(own.scale), least.effect)
+        )
+    });
     let saw = own.precedents_saw.as_ref().map(|seen| {
         format!(
             "The {} similar trials that posted a hazard ratio saw a median of {:.2}.",
@@ -53,7 +60,10 @@ pub fn power(document: &mut Document, own: &Numbers) {
     let others = Some(others.collect_vec().join(" ")).filter(|words| !words.is_empty());
     let opening = format!("For \"{}\", the trial has {size}.", own.endpoint);
     document.paragraph(
-        [Some(opening), power, detectable, others, saw, enrolled].into_iter().flatten().join(" "),
+        [Some(opening), power, detectable, margin, others, saw, enrolled]
+            .into_iter()
+            .flatten()
+            .join(" "),
     );
     document.list(
         &own.assumptions

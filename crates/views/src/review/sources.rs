@@ -35,8 +35,8 @@ pub fn team(document: &mut Document, team: &TeamReport) {
     document.heading("The research team");
     let model = team.usage.as_ref().map_or("a language model".to_owned(), model_usage);
     document.paragraph(format!(
-        "{} played the team. It kept {} and dropped {}. Each quote was found in its source, but the claims are the model's, and change no number here.",
-        capitalised(&model),
+        "The team was {}. It kept {} and dropped {}. Each quote was found in its source, but the claims are the model's, and change no number here.",
+        model,
         many(team.findings.len(), "claim"),
         team.dropped.len()
     ));

@@ -50,7 +50,7 @@ pub fn review_all(
         context,
         |record| (record.id().to_owned(), work(record)),
         |outcome| {
-            let (nct_id, error) = match outcome {
+            let error = match outcome {
                 Ok((_, Ok((line, rules)))) => {
                     counts.reviewed += 1;
                     rules.into_iter().for_each(|rule| *counts.found.entry(rule).or_default() += 1);
@@ -58,12 +58,13 @@ pub fn review_all(
                 }
                 Ok((id, Err(error))) => {
                     let problem = Problem::value(error.to_string(), "Review it alone, with --id.");
-                    (Some(id.clone()), Rejection::new(id, problem))
+                    Rejection::new(id.clone(), problem).of(Some(id))
                 }
-                Err(rejection) => (None, rejection),
+                Err(rejection) => rejection,
             };
             lines.extend(
-                result_line("review", Failed { nct_id, error: &error }).unwrap_or_default(),
+                result_line("review", Failed { nct_id: error.nct_id.clone(), error: &error })
+                    .unwrap_or_default(),
             );
             rejections.add(error);
         },

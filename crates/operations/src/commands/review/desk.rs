@@ -58,23 +58,29 @@ pub struct Operations<'a> {
     pub context: &'a Context,
 }
 
-/// A result's values as plain lines, so that they can be quoted.
-fn flattened(key: &str, value: &Value, lines: &mut String) {
-    let is_idle = [
-        "format",
-        "provenance",
-        "store",
-        "snippet",
-        "criteria",
-        "sensitivity",
-        "simulation",
-        "null_simulation",
-    ];
+/// The keys of a result that tell a specialist nothing, or only what it asked.
+const IDLE: [&str; 9] = [
+    "format",
+    "provenance",
+    "store",
+    "snippet",
+    "sensitivity",
+    "simulation",
+    "null_simulation",
+    "words",
+    "query",
+];
+
+/// A result's values as plain lines, so that they can be quoted. A design's words may be the
+/// model's own, and are left out so that it cannot cite itself.
+fn flattened(key: &str, value: &Value, is_design: bool, lines: &mut String) {
+    let mut inner = |key: &str, own: &Value| flattened(key, own, is_design, lines);
     match value {
-        _ if is_idle.contains(&key) && !value.is_string() || key == "snippet" => {}
+        _ if IDLE.contains(&key) || (key == "criteria" && !value.is_string()) => {}
         Value::Null => {}
-        Value::Object(entries) => entries.iter().for_each(|(key, own)| flattened(key, own, lines)),
-        Value::Array(items) => items.iter().for_each(|own| flattened(key, own, lines)),
+        Value::Object(entries) => entries.iter().for_each(|(key, own)| inner(key, own)),
+        Value::Array(items) => items.iter().for_each(|own| inner(key, own)),
+        Value::String(_) if is_design && !matches!(key, "scale" | "type") => {}
         Value::String(text) => *lines += &format!("{key}: {text}\n"),
         other => *lines += &format!("{key}: {other}\n"),
     }
@@ -120,7 +126,12 @@ impl Desk for Operations<'_> {
         };
         let response = find(operation).and_then(|own| own.call(request, self.context));
         let mut lines = String::new();
-        flattened("", response.map_err(|error| error.to_string())?.result(), &mut lines);
+        flattened(
+            "",
+            response.map_err(|error| error.to_string())?.result(),
+            operation == "design",
+            &mut lines,
+        );
         Ok(lines)
     }
 

@@ -152,7 +152,7 @@ impl ReviewTrial {
         let mut result = review(&dossier, sources)?;
         if self.online {
             match online::literature(&reading.record, context) {
-                Ok(found) => result.literature = found,
+                Ok(found) => result.literature = Some(found),
                 Err(error) => warnings.push(error.to_string()),
             }
         }

@@ -6,6 +6,7 @@ use equipoise_registry::Store;
 use equipoise_review::drugs;
 use equipoise_services::openfda::{Collection, OpenFda};
 use equipoise_services::pubmed::{Pubmed, PubmedFound};
+use equipoise_trial::Problem;
 
 const MOST_LETTERS: usize = 2000;
 const MOST_ARTICLES: usize = 5;
@@ -30,11 +31,21 @@ pub fn fetch(store: &mut Store, record: &Record, context: &Context) -> Result<()
 }
 
 /// Trials of the same drugs in the same disease.
-pub fn literature(record: &Record, context: &Context) -> Result<Option<PubmedFound>, Error> {
-    let Some(disease) = record.description.conditions.first() else { return Ok(None) };
-    let disease = disease.replace(|c: char| !c.is_alphanumeric() && c != '-', " ");
-    let names = Some(drugs(&record.description).join(" OR ")).filter(|names| !names.is_empty());
-    let names = names.map(|names| format!(" AND ({names})")).unwrap_or_default();
-    let query = format!("({disease}){names} AND clinical trial[pt]");
-    Ok(Some(Pubmed::new(&context.access(false))?.find(&query, MOST_ARTICLES)?))
+pub fn literature(record: &Record, context: &Context) -> Result<PubmedFound, Error> {
+    // PubMed wants every word, so "Adults with relapsed lymphoma (r/r NHL)" is cut to its disease.
+    let disease = record.description.conditions.first().map(|own| {
+        let own = own.split('(').next().unwrap_or(own);
+        let own =
+            own.split_once(" with ").filter(|own| own.0.ends_with('s')).map_or(own, |own| own.1);
+        own.replace(|c: char| !c.is_alphanumeric() && c != '-', " ").trim().to_owned()
+    });
+    let terms = disease.into_iter().chain([drugs(&record.description).join(" OR ")]);
+    let terms: String =
+        terms.filter(|own| !own.is_empty()).map(|own| format!("({own}) AND ")).collect();
+    if terms.is_empty() {
+        let cause = "PubMed was not searched, as no disease or drug is named";
+        return Err(Problem::value(cause, "Add `condition` to the trial file.").into());
+    }
+    let query = format!("{terms}clinical trial[pt]");
+    Ok(Pubmed::new(&context.access(false))?.find(&query, MOST_ARTICLES)?)
 }
