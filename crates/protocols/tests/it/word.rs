@@ -99,3 +99,17 @@ fn a_text_box_is_read_once_and_a_citation_joins_no_number() {
     assert_eq!(texts(&protocol.passages), ["We enrol 300", "Boxed."]);
     assert_eq!(protocol.passages[0].page, Some(2));
 }
+
+#[test]
+fn struck_through_text_is_left_out() {
+    let run = |look, text| format!("<w:r><w:rPr>{look}</w:rPr><w:t>{text}</w:t></w:r>");
+    let runs = [
+        run("", "We enrol "),
+        run("<w:strike/>", "about 200"),
+        run(r#"<w:strike w:val="0"/><w:dstrike/>"#, "250"),
+        run(r#"<w:strike w:val="false"/>"#, "300"),
+    ];
+    let protocol = read("a.docx", &packed(&format!("<w:p>{}</w:p>", runs.concat()))).unwrap();
+    assert_eq!(texts(&protocol.passages), ["We enrol 300"]);
+    assert_eq!(protocol.warnings, ["Left out 3 words of struck-through text."]);
+}

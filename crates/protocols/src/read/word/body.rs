@@ -22,6 +22,7 @@ struct Walker<'a> {
     page: u32,
     is_on_shade: bool,
     hidden_words: usize,
+    struck_words: usize,
 }
 
 /// A paragraph so far.
@@ -36,8 +37,15 @@ struct Paragraph {
 pub fn read(root: Node, styles: &Styles, numbering: Numbering) -> Contents {
     let is_rendered =
         root.descendants().any(|own| own.tag_name().name() == "lastRenderedPageBreak");
-    let mut walker =
-        Walker { styles, numbering, is_rendered, page: 1, is_on_shade: false, hidden_words: 0 };
+    let mut walker = Walker {
+        styles,
+        numbering,
+        is_rendered,
+        page: 1,
+        is_on_shade: false,
+        hidden_words: 0,
+        struck_words: 0,
+    };
     let mut blocks = walker.blocks(root);
     let lengths = blocks.iter().map(|own| (own.page, own.text.len())).into_grouping_map().sum();
     let has_pages =
@@ -45,8 +53,15 @@ pub fn read(root: Node, styles: &Styles, numbering: Numbering) -> Contents {
     if !has_pages {
         blocks.iter_mut().for_each(|block| block.page = None);
     }
-    let warnings = block::hidden_warning(walker.hidden_words, &[]).into_iter().collect();
+    let warnings =
+        [block::hidden_warning(walker.hidden_words, &[]), struck_warning(walker.struck_words)];
+    let warnings = warnings.into_iter().flatten().collect();
     Contents { blocks, pages: has_pages.then_some(walker.page), warnings }
+}
+
+fn struck_warning(words: usize) -> Option<String> {
+    let noun = if words == 1 { "word" } else { "words" };
+    (words > 0).then(|| format!("Left out {words} {noun} of struck-through text."))
 }
 
 impl Walker<'_> {
@@ -158,6 +173,9 @@ impl Walker<'_> {
     fn write(&mut self, text: &str, look: Look, own: &mut Paragraph) {
         if !look.shows(self.is_on_shade) {
             self.hidden_words += text.split_whitespace().count();
+            return;
+        } else if look.is_struck() {
+            self.struck_words += text.split_whitespace().count();
             return;
         }
         if !text.trim().is_empty() {

@@ -19,6 +19,8 @@ pub struct Look {
     is_hidden: Option<bool>,
     is_white: Option<bool>,
     is_tiny: Option<bool>,
+    is_struck_once: Option<bool>,
+    is_struck_twice: Option<bool>,
 }
 
 /// Whether a colour, as RRGGBB, is white or cannot be told from it.
@@ -55,6 +57,8 @@ impl Look {
             is_tiny: of_run("sz")
                 .and_then(|own| own.parse().ok())
                 .map(|half_points: f64| half_points < 6.0),
+            is_struck_once: is_on("strike"),
+            is_struck_twice: is_on("dstrike"),
         }
     }
 
@@ -85,7 +89,14 @@ impl Look {
             is_hidden: self.is_hidden.or(base.is_hidden),
             is_white: self.is_white.or(base.is_white),
             is_tiny: self.is_tiny.or(base.is_tiny),
+            is_struck_once: self.is_struck_once.or(base.is_struck_once),
+            is_struck_twice: self.is_struck_twice.or(base.is_struck_twice),
         }
+    }
+
+    /// Whether a line runs through it, as it does through a deletion that is not tracked.
+    pub fn is_struck(self) -> bool {
+        self.is_struck_once == Some(true) || self.is_struck_twice == Some(true)
     }
 
     /// Whether a reader would see text that looks like this.
