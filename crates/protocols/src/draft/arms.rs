@@ -20,6 +20,16 @@ pub struct Arm<'a> {
     pub comparator: Option<&'static str>,
     pub description: Stated<'a, &'a str>,
     pub allocation: Option<Stated<'a, u32>>,
+    /// Its rows in a table that has one for each drug.
+    rows: Vec<Stated<'a, &'a str>>,
+}
+
+impl<'a> Arm<'a> {
+    /// The sentence that gives a drug to this arm.
+    pub fn giving(&self, drug: &str) -> Option<&'a Sentence<'a>> {
+        let mut all = [&self.description].into_iter().chain(&self.rows);
+        all.find(|own| gives(own.value, drug)).map(|own| own.at)
+    }
 }
 
 /// An arm's label, if it has one, and its treatment.
@@ -51,8 +61,11 @@ pub fn arms<'a>(sentences: &'a [Sentence<'a>], drugs: &[&'a str]) -> Vec<Arm<'a>
         |list: &[Entry]| list.iter().any(|own| drugs.iter().any(|drug| gives(own.1.value, drug)));
     let best = readings.min_by_key(|(roles, list)| (roles.contains(&Role::Other), !has_drug(list)));
     let Some((roles, list)) = best else { return Vec::new() };
-    let mut arms =
-        list.into_iter().zip(roles).map(|(entry, role)| arm(entry, role, drugs)).collect_vec();
+    let mut arms = list
+        .into_iter()
+        .zip(roles)
+        .map(|(entry, role)| Arm { rows: rows(&own, entry), ..arm(entry, role, drugs) })
+        .collect_vec();
     let names = arms.iter().map(|own| own.name.to_lowercase()).counts();
     let starts = arms.iter().map(|own| shortened(own.description.value, 40)).collect_vec();
     for (own, number) in
@@ -86,6 +99,13 @@ fn listed<'a>(sentences: &[&'a Sentence<'a>]) -> Vec<Vec<Entry<'a>>> {
     let runs = entries.chunk_by(|a, b| a.1.at.shares_heading(b.1.at));
     let key = |own: &Entry| own.0.split(" (").next().map(str::to_lowercase);
     runs.map(|run| run.iter().copied().unique_by(key).collect()).collect()
+}
+
+/// The rows that have an arm's label, under the heading that lists it.
+fn rows<'a>(sentences: &[&'a Sentence<'a>], (label, first): Entry<'a>) -> Vec<Stated<'a, &'a str>> {
+    let own = sentences.iter().filter(|own| !label.is_empty() && own.shares_heading(first.at));
+    own.filter_map(|own| Some(own.states(own.text.strip_prefix(label)?.strip_prefix(" | ")?)))
+        .collect()
 }
 
 /// The items that follow "will be randomised to one of these:".
@@ -201,6 +221,7 @@ fn arm<'a>((label, description): Entry<'a>, role: Role, drugs: &[&str]) -> Arm<'
         comparator: comparator.filter(|_| role == Role::Control),
         description,
         allocation: None,
+        rows: Vec::new(),
     }
 }
 

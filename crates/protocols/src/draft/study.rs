@@ -7,7 +7,7 @@ use crate::pattern::{Names, Pattern, patterns};
 use crate::statements::{Sentence, Stated, commonest, design, labelled, size};
 use itertools::Itertools;
 
-patterns!("study.toml": title_label, title, not_title, condition_label, address, sponsor_label,
+patterns!("study.toml": title_label, title, not_title, condition_label, afflicted, address, sponsor_label,
     sponsored, aim, observational, interventional, randomising, switch, blinded, not_blinded,
     nct, nct_label, conducted, country, region;
     conditions: Vec<Pattern>, allocations: Names, assignments: Names, parties: Names, country_names: Names);
@@ -61,7 +61,9 @@ pub fn write<'a>(
             Some(own.at.states(SAYS.conditions.iter().find_map(|each| each.group(own.value))?))
         })
     };
-    let condition = field(sentences, &SAYS.condition_label).or_else(in_title);
+    let disease = |text: &'a str| SAYS.afflicted.find(text).map_or(text, |own| &text[own.end()..]);
+    let condition =
+        field(sentences, &SAYS.condition_label).map(|own| own.map(disease)).or_else(in_title);
     sheet.want("title", title);
     sheet.want("phase", design::phases(sentences).into_iter().next());
     sheet.want("condition", condition.map(|own| own.map(|own| own.trim_end_matches('.'))));

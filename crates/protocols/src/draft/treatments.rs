@@ -49,11 +49,11 @@ fn write_drugs<'a>(
     let (doses, title) = (doses::doses(sentences, drugs), super::title(sentences));
     let mut count = 0;
     for &drug in drugs {
-        let given = arms.iter().filter(|own| gives(own.description.value, drug)).collect_vec();
+        let given = arms.iter().filter(|own| own.giving(drug).is_some()).collect_vec();
         let dosed = doses.iter().filter(|own| own.value.drug == drug && own.value.amount.is_some());
         let dosed = dosed.min_by_key(|own| own.value.schedule.is_none());
         let titled = title.filter(|own| dosed.is_some() && doses::mentions(own.value, drug));
-        let Some(at) = given.first().map(|own| own.description.at).or(titled.map(|own| own.at))
+        let Some(at) = given.first().and_then(|own| own.giving(drug)).or(titled.map(|own| own.at))
         else {
             continue;
         };

@@ -4,7 +4,7 @@ use crate::pattern::patterns;
 use crate::text::shortened;
 use itertools::Itertools;
 
-patterns!("block.toml": bullet, number, letter, hyphenated, hyphenated_tail, unfinished);
+patterns!("block.toml": bullet, number, letter, hyphenated, hyphenated_tail, unfinished, gloss);
 
 /// A file's text in reading order.
 #[derive(Default)]
@@ -112,7 +112,7 @@ pub fn cell(blocks: &[Block]) -> String {
             .is_some_and(|last| last.matches('(').count() > last.matches(')').count());
         let goes_on = own == block.text
             && !matches!(block.form, Form::Item(_))
-            && (is_open || runs_on(&text, own));
+            && (is_open || runs_on(&text, own) || !is_closed(&text) && SAYS.gloss.is_in(own));
         if text.is_empty() || goes_on {
             append(&mut text, own);
         } else if !own.is_empty() {

@@ -155,3 +155,34 @@ fn arms_are_read_in_their_usual_wordings() {
         check(&text, &[("arm.name", names), ("arm.role", roles), ("arm.allocation", weights)]);
     }
 }
+
+#[test]
+fn an_arm_may_have_a_row_for_each_drug() {
+    let text = "Title: A phase 3 study of zelumab with or without dorafenib in adults with melanoma
+
+# Design
+
+| Arm | Drug | Strength | Dose |
+|---|---|---|---|
+| Arm 1 | Dorafenib | 5 mg | 15 mg |
+| Arm 1 | Zelumab | 50 mg | 150 mg |
+| Arm 2 | Placebo | None | None |
+| Arm 2 | Zelumab | 50 mg | 150 mg |";
+    let arms = r#"["dorafenib", "placebo"]; ["dorafenib"]; ["placebo"]"#;
+    check(
+        text,
+        &[("intervention.name", "zelumab; dorafenib; placebo"), ("intervention.arms", arms)],
+    );
+}
+
+#[test]
+fn the_condition_is_the_disease_alone() {
+    for front in [
+        "Title: A phase 3 study of zelumab\n\nIndication: Adult patients with severe gout.",
+        "Title: A phase 3 study of zelumab in patients starting a first drug for severe gout and who smoke",
+    ] {
+        let design =
+            "This is a randomised, double-blind study. In all, 80 patients will be enrolled.";
+        check(&format!("{front}\n\n# Design\n\n{design}"), &[("condition", "severe gout")]);
+    }
+}

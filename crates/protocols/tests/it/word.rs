@@ -113,3 +113,16 @@ fn struck_through_text_is_left_out() {
     assert_eq!(texts(&protocol.passages), ["We enrol 300"]);
     assert_eq!(protocol.warnings, ["Left out 3 words of struck-through text."]);
 }
+
+#[test]
+fn a_cell_runs_on_over_a_name_in_brackets() {
+    let line = |text| format!("<w:p><w:r><w:t>{text}</w:t></w:r></w:p>");
+    let title = line("A study of zelumab") + &line("(Zelura) in adults with gout");
+    let row =
+        format!("<w:tbl><w:tr><w:tc>{}</w:tc><w:tc>{title}</w:tc></w:tr></w:tbl>", line("Title"));
+    let protocol = read("a.docx", &packed(&row)).unwrap();
+    assert_eq!(
+        texts(&protocol.passages),
+        ["Title | A study of zelumab (Zelura) in adults with gout"]
+    );
+}
