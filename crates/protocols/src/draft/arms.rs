@@ -118,6 +118,9 @@ fn bulleted<'a>(sentences: &[&'a Sentence<'a>]) -> Vec<Vec<Entry<'a>>> {
                 || own.shares_passage(lead) && own.text.len() < 120
         };
         let items = sentences[at + 1..].iter().take_while(is_item);
+        // An item's own list gives its details.
+        let depth = sentences.get(at + 1).map_or(0, |own| own.passage.depth);
+        let items = items.filter(|own| own.passage.depth <= depth.max(lead.passage.depth + 1));
         let items = items.dedup_by(|a, b| a.shares_passage(b) && !a.shares_passage(lead));
         items.map(|own| ("", own.states(own.text.trim_end_matches(['.', ',', ';'])))).collect()
     };

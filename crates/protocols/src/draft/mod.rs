@@ -12,7 +12,7 @@ mod treatments;
 
 pub(crate) use study::title;
 
-use crate::statements::{self, Sentence, outcomes};
+use crate::statements::{self, Sentence, outcomes, parts};
 use crate::{Protocol, Quoted, Section};
 use equipoise_trial::{Problem, Rank, Source, Trial};
 use itertools::Itertools;
@@ -56,13 +56,23 @@ pub fn draft(protocol: &Protocol) -> Result<Draft, Problem> {
     let sentences = statements::sentences(protocol);
     let title = title(&sentences);
     let drugs = statements::doses::drugs(&sentences, title.map_or("", |own| own.value));
-    let arms = arms::arms(&sentences, &drugs);
+    let part = parts::primary(&sentences);
+    let (in_force, own) =
+        part.as_ref().map_or((&sentences, &sentences), |part| (&part.sentences, &part.own));
+    let arms = arms::arms(in_force, &drugs);
     let mut sheet = Sheet::default();
+    if let Some(part) = &part {
+        sheet.note(&format!(
+            "The protocol sizes several studies, parts or cohorts. This draft is of {}, and not of {}.",
+            part.name,
+            part.others.join(" or ")
+        ));
+    }
     study::write(&mut sheet, &sentences, title, &arms);
-    treatments::write(&mut sheet, &sentences, &arms, &drugs);
-    let primary = write_outcomes(&mut sheet, &sentences);
+    treatments::write(&mut sheet, in_force, &arms, &drugs);
+    let primary = write_outcomes(&mut sheet, &sentences, part.as_ref());
     eligibility::write(&mut sheet, &sentences);
-    sizing::write(&mut sheet, &sentences, primary, &arms, &drugs);
+    sizing::write(&mut sheet, in_force, own, primary, &arms, &drugs);
     study::write_registry(&mut sheet, &sentences);
     let draft = sheet.finish(&protocol.name);
 
@@ -87,8 +97,11 @@ pub fn draft(protocol: &Protocol) -> Result<Draft, Problem> {
 fn write_outcomes<'a>(
     sheet: &mut Sheet,
     sentences: &'a [Sentence<'a>],
+    part: Option<&parts::Part>,
 ) -> Option<statements::Stated<'a, outcomes::Outcome<'a>>> {
-    let all = outcomes::outcomes(sentences);
+    // A list is read whole, since its rank may be stated beside another part's items.
+    let mut all = outcomes::outcomes(sentences);
+    all.retain(|own| part.is_none_or(|part| part.has(own.at)));
     let mut primary = None;
     for (rank, word, most) in [(Rank::Primary, "primary", 8), (Rank::Secondary, "secondary", 40)] {
         let ranked = all.iter().filter(|own| own.value.rank == rank).collect_vec();

@@ -16,6 +16,8 @@ pub struct Sheet {
     text: String,
     values: Vec<Quoted>,
     missing: Vec<String>,
+    /// Comments on the whole draft.
+    notes: String,
     /// The start of the keys of the open table, such as "arm[1].".
     path: String,
     /// The open table's heading, until it has a value.
@@ -31,7 +33,11 @@ fn comment(quoted: &Quoted) -> String {
         page.into_iter().chain([tidy(&quoted.heading)]).filter(|own| !own.is_empty()).join(", ");
     let text =
         format!("{}: \"{}\"", if place.is_empty() { "At the start" } else { &place }, quoted.quote);
-    let (mut rest, mut lines) = (text.as_str(), String::new());
+    wrapped(&text)
+}
+
+fn wrapped(text: &str) -> String {
+    let (mut rest, mut lines) = (text, String::new());
     while !rest.is_empty() {
         let line = shortened(rest, WIDTH);
         lines += &format!("# {line}\n");
@@ -91,6 +97,11 @@ impl Sheet {
         }
     }
 
+    /// Adds to the opening comment.
+    pub fn note(&mut self, text: &str) {
+        self.notes += &wrapped(&tidy(text));
+    }
+
     pub fn miss(&mut self, key: &str) {
         self.missing.push(key.to_owned());
     }
@@ -110,6 +121,7 @@ impl Sheet {
             "# A draft, read from {}.\n# Check each value against its quote.\n",
             tidy(name)
         );
+        text += &self.notes;
         for keys in self.missing.chunks(4) {
             text += &format!("# Not found: {}\n", keys.join(", "));
         }

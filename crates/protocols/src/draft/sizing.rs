@@ -14,14 +14,17 @@ use crate::text::shortened;
 use equipoise_trial::Role;
 use itertools::Itertools;
 
+/// The size and its assumptions come from `own`. In a protocol of several parts that is narrower
+/// than `sentences`, in which a size may be the sum of all.
 pub fn write<'a>(
     sheet: &mut Sheet,
     sentences: &'a [Sentence<'a>],
+    own: &'a [Sentence<'a>],
     primary: Option<Stated<'a, Outcome<'a>>>,
     arms: &[Arm<'a>],
     drugs: &[&str],
 ) {
-    let all = assumptions::justifications(sentences);
+    let all = assumptions::justifications(own);
     let sides = sides(arms, drugs);
     let margins = sentences.iter().filter(|own| errors::is_primary(own) && !own.is_elsewhere);
     let margin = commonest(
@@ -44,7 +47,7 @@ pub fn write<'a>(
     let text = reading.as_ref().map(|own| own.0).or(all.first());
     let alpha = text.and_then(|text| alpha(text, sentences));
     let is_timed = reading.as_ref().is_some_and(|own| own.1.kind.value == "time-to-event");
-    write_accrual(sheet, sentences, &all, arms.len(), is_timed);
+    write_accrual(sheet, own, &all, arms.len(), is_timed);
     match (reading, alpha) {
         (Some((text, effect)), Some(alpha)) => {
             write_endpoint(sheet, text, effect, alpha, primary);
@@ -177,7 +180,7 @@ fn write_looks<'a>(
     let mut events = looks::events(sentences);
     events.retain(|own| is_timed && is_ours(own.value.endpoint));
     let in_text = |own: &&Sentence| {
-        events.iter().find(|events| !events.value.is_interim && std::ptr::eq(events.at, *own))
+        events.iter().find(|events| !events.value.is_interim && events.at.order == own.order)
     };
     let finals = events
         .iter()

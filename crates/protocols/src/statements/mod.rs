@@ -11,6 +11,7 @@ pub mod eligibility;
 pub mod errors;
 pub mod looks;
 pub mod outcomes;
+pub mod parts;
 pub mod quantity;
 mod sentence;
 pub mod size;

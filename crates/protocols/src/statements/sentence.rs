@@ -12,6 +12,7 @@ patterns!("sentence.toml": label, citation, elsewhere, partial, partial_heading,
 const LONGEST: usize = 1500;
 
 /// A sentence of a section that tells of the trial as it now stands.
+#[derive(Clone)]
 pub struct Sentence<'a> {
     pub passage: &'a Passage,
     /// Its place among the document's sentences.
@@ -49,18 +50,26 @@ pub fn sentences(protocol: &Protocol) -> Vec<Sentence<'_>> {
     for passage in passages.filter(|own| !SAYS.citation.is_in(&own.text)) {
         let label = labelled(&passage.text).0;
         let headings = passage.parents.iter().chain([&passage.heading]).map(String::as_str);
-        let is_in_part = headings
-            .chain([label])
-            .any(|own| SAYS.partial.is_in(own) || SAYS.partial_heading.is_in(own));
+        let is_in_part = headings.chain([label]).any(heads_part);
         all.extend(passage.sentences().into_iter().zip(all.len()..).map(|(text, order)| {
             let text = shortened(text, LONGEST);
             let plain = plain(text);
             let is_elsewhere = SAYS.elsewhere.is_in(&plain);
-            let is_partial = is_in_part || SAYS.partial.is_in(&plain);
+            let is_partial = is_in_part || confines(&plain);
             Sentence { passage, order, text, plain, label, is_elsewhere, is_partial }
         }));
     }
     all
+}
+
+/// Whether some words confine a statement to some of the trial.
+pub fn confines(text: &str) -> bool {
+    SAYS.partial.is_in(text)
+}
+
+/// The same, for a heading or a label.
+pub fn heads_part(text: &str) -> bool {
+    confines(text) || SAYS.partial_heading.is_in(text)
 }
 
 fn plain(text: &str) -> String {
@@ -95,6 +104,11 @@ impl<'a> Sentence<'a> {
     /// Whether its label or its nearest heading matches.
     pub fn is_under(&self, pattern: &Pattern) -> bool {
         pattern.is_in(self.label) || pattern.is_in(&self.passage.heading)
+    }
+
+    /// The headings above it, the outermost first.
+    pub fn headings(&self) -> impl DoubleEndedIterator<Item = &'a str> {
+        self.passage.parents.iter().chain([&self.passage.heading]).map(String::as_str)
     }
 
     pub fn is_in(&self, sections: &[Section]) -> bool {

@@ -5,6 +5,7 @@
 mod contradictions;
 mod drafts;
 mod odd_input;
+mod parts;
 mod pdf;
 mod plain;
 mod sizing;

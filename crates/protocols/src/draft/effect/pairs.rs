@@ -29,6 +29,14 @@ impl Sides {
         all.into_iter().map(|own| own.1).collect()
     }
 
+    /// Whether some words speak of both sides. "Each zelumab group" speaks of one.
+    fn is_both(&self, text: &str) -> bool {
+        SAYS.both.find(text).is_some_and(|found| {
+            let words = found.as_str().to_lowercase();
+            !self.experimental.iter().any(|name| words.contains(name))
+        })
+    }
+
     /// Whose each value is, where the words around it say. One for both arms is `Role::Other`.
     pub fn owners(&self, text: &str, values: &[Match]) -> Vec<Option<Role>> {
         let owner = |(at, value): (usize, &Match)| {
@@ -41,7 +49,7 @@ impl Sides {
             let ahead = parting.last().map_or(ahead, |own| &ahead[own.end()..]);
             let following =
                 SAYS.owner.is_in(after).then(|| self.mentions(after).first().copied()).flatten();
-            if SAYS.both.is_in(after) || SAYS.both.is_in(ahead) {
+            if self.is_both(after) || self.is_both(ahead) {
                 return Some(Role::Other);
             }
             let is_start = values.len() > 1 && SAYS.from.is_in(before(text, value.start()));
