@@ -88,7 +88,10 @@ fn alpha<'a>(text: &Justification<'a>, sentences: &'a [Sentence<'a>]) -> Option<
     let all = errors::alphas(sentences);
     let only =
         || all.first().copied().filter(|first| all.iter().all(|own| own.value.agrees(first.value)));
-    let own = text.first(errors::alphas_in).or_else(only)?;
+    let own = text
+        .first(errors::alphas_in)
+        .or_else(|| text.first(errors::alpha_of_limit))
+        .or_else(only)?;
     let sided = all.iter().copied().filter(|other| other.value.level == own.value.level);
     let nearby = || {
         text.first(errors::sides_in)
@@ -129,12 +132,15 @@ fn write_accrual<'a>(
     let follow_up = all.iter().find_map(|text| text.first(assumptions::follow_up));
     // A share with no time says nothing of a hazard, and the design would refuse it.
     let dropout = all.iter().find_map(|text| text.first(assumptions::dropout));
+    // With a dropout beside them, the design would take it from the completers a second time.
+    let completers = all.iter().find_map(|text| text.first(size::completers));
+    let patients = patients(sentences, arms).or(completers.filter(|_| dropout.is_none()));
     let dropout = dropout.filter(|own| !is_timed || own.value.by.is_some());
     let dropout = dropout.map(|own| {
         own.map(|own| assumptions::Dropout { by: own.by.filter(|_| is_timed), ..own }.to_string())
     });
     sheet.table("accrual");
-    sheet.want("patients", patients(sentences, arms));
+    sheet.want("patients", patients);
     sheet.want("duration", duration.map(shown));
     let has_events = looks::events(sentences).iter().any(|own| !own.value.is_interim);
     sheet.offer("follow_up", follow_up.filter(|_| is_timed && !has_events).map(shown));

@@ -7,9 +7,9 @@ use crate::pattern::{groups, patterns};
 use itertools::Itertools;
 use std::fmt;
 
-patterns!("assumptions.toml": sizing, secondary, primary, assuming, threshold, hazard_ratio, null,
+patterns!("assumptions.toml": sizing, secondary, primary, assuming, threshold, parallel, some, everyone, hazard_ratio, null,
     alternative, risk_reduction, dropout, not_dropout, yearly, monthly, by, margin, noninferiority,
-    accrual_time, follow_up, sd);
+    accrual_time, window, follow_up, sd);
 
 /// The sentences under one heading that size the trial for one endpoint.
 pub struct Justification<'a> {
@@ -44,7 +44,7 @@ fn justification<'a>(part: &'a [Sentence<'a>]) -> Option<Justification<'a>> {
             is_secondary = !own.says(&SAYS.primary) && (is_secondary || own.says(&SAYS.secondary));
             let is_ours = !own.is_elsewhere || own.says(&SAYS.assuming);
             // A table of scenarios has its meaning in its columns, which a sentence loses.
-            let is_grid = own.text.matches(" | ").count() > 1;
+            let is_grid = own.text.matches(" | ").count() > 1 || own.says(&SAYS.parallel);
             if is_ours && !is_secondary && !own.is_partial && !is_grid {
                 kept.push((own, about));
             }
@@ -53,6 +53,10 @@ fn justification<'a>(part: &'a [Sentence<'a>]) -> Option<Justification<'a>> {
     let states_power =
         |own: &Sentence| errors::is_primary(own) && !errors::powers_in(own).is_empty();
     let is_sizing = |own: &Sentence| own.is_in(&[Statistics]) && own.is_under(&SAYS.sizing);
+    // The trial's size is that of all its patients, so their power is the one to stand beside it.
+    if kept.iter().any(|own| states_power(own.0) && own.0.says(&SAYS.everyone)) {
+        kept.retain(|own| !own.0.says(&SAYS.some) || own.0.says(&SAYS.everyone));
+    }
     let &(anchor, endpoint) =
         kept.iter().find(|own| states_power(own.0)).or(kept.iter().find(|own| is_sizing(own.0)))?;
     kept.retain(|own| endpoint.is_none() || own.1.is_none() || own.1 == endpoint);
@@ -171,7 +175,7 @@ pub fn margin(sentence: &Sentence) -> Option<Margin> {
 
 /// How long enrolment lasts.
 pub fn accrual_time(sentence: &Sentence) -> Option<Time> {
-    Time::read(SAYS.accrual_time.group(&sentence.plain)?)
+    Time::read(SAYS.accrual_time.group(&SAYS.window.removed(&sentence.plain))?)
 }
 
 /// The follow-up after the last patient enters.

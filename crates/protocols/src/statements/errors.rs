@@ -1,12 +1,12 @@
 //! The error rates: alpha, with its sides, and power.
 
-use super::quantity::share;
+use super::quantity::{rounded, share};
 use super::{Sentence, Stated};
 use crate::Section::*;
 use crate::pattern::patterns;
 use std::fmt;
 
-patterns!("errors.toml": alpha, sides, interval, power, aside, secondary, primary, interim, overall, divided);
+patterns!("errors.toml": alpha, sides, interval, limit, power, aside, secondary, primary, interim, overall, divided);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Alpha {
@@ -48,6 +48,16 @@ pub fn alphas_in(sentence: &Sentence) -> Vec<Alpha> {
         Some(Alpha { level, sides: nearest.and_then(|own| own.as_str().parse().ok()) })
     });
     alphas.collect()
+}
+
+/// The level of the test that a power is stated for, where a lower confidence limit makes it. An
+/// interval has two sides unless it is said to have one.
+pub fn alpha_of_limit(sentence: &Sentence) -> Option<Alpha> {
+    let found = SAYS.limit.first(&sentence.plain).filter(|_| !powers_in(sentence).is_empty())?;
+    let is_one_sided = found.get(1).or(found.get(3)).is_some_and(|own| own.as_str() == "1");
+    let outside = 1.0 - share(found.get(2)?.as_str())?;
+    let level = rounded(if is_one_sided { outside } else { outside / 2.0 });
+    (level <= 0.25).then_some(Alpha { level, sides: Some(1) })
 }
 
 /// The sides of the test that a sentence names.

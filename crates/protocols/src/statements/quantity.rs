@@ -53,6 +53,10 @@ impl Time {
         self.amount * self.unit.1
     }
 
+    pub fn years(self) -> f64 {
+        self.days() / 365.25
+    }
+
     /// Whether the two could be one time, as 12 weeks and 3 months are.
     pub fn agrees(self, other: Self) -> bool {
         let slack = if self.unit == other.unit { 0.0 } else { 0.1 };

@@ -1,11 +1,12 @@
 //! A sentence with its place, and in the plain form that the patterns read.
 
-use crate::pattern::{Pattern, patterns};
+use crate::pattern::{Pattern, groups, patterns};
 use crate::text::{shortened, tidy};
 use crate::{Passage, Protocol, Quoted, Section};
+use itertools::Itertools;
 use regex::Captures;
 
-patterns!("sentence.toml": label, citation, elsewhere, partial, partial_heading, spelled, thousands, percent;
+patterns!("sentence.toml": label, citation, elsewhere, partial, partial_heading, spelled, thousands, percent, joined;
     units: Vec<String>, tens: Vec<String>);
 
 /// Longer than any sentence of prose. The rules read no further into one.
@@ -75,6 +76,9 @@ pub fn heads_part(text: &str) -> bool {
 fn plain(text: &str) -> String {
     let text =
         text.replace(['–', '—'], "-").replace('·', ".").replace(">=", "≥").replace("<=", "≤");
+    let text = SAYS
+        .joined
+        .replaced(&text, |found: &Captures| groups(found).map(|own| own.as_str()).join(" "));
     let text = SAYS.spelled.replaced(&text, |found: &Captures| figures(&found[0]));
     let text = SAYS.thousands.replaced(&text, |found: &Captures| found[0].replace([',', ' '], ""));
     SAYS.percent.replaced(&text, "%")

@@ -7,7 +7,7 @@ use crate::pattern::{groups, patterns};
 use crate::text::shortened;
 use itertools::Itertools;
 
-patterns!("size.toml": count, other_thing, label, approximate, bound, not_before, not_after, aside,
+patterns!("size.toml": count, other_thing, label, approximate, bound, not_before, not_after, aside, allowance, completers,
     per_arm, per_arm_before, one_arm, planned_before, closing, planned_people, planned_after, needed, bare, regional, kind, subgroup, funnel, total, share_of_total,
     sites, site_bound, site_context);
 
@@ -72,6 +72,8 @@ fn sizes_in(sentence: &Sentence) -> Vec<Size> {
         let is_field = SAYS.label.is_in(sentence.label) && text.starts_with(sentence.label);
         let counts = if SAYS.closing.is_in(before) && SAYS.planned_people.is_in(after) {
             Counts::Planned
+        } else if SAYS.allowance.is_in(after) && !SAYS.not_before.is_in(before) {
+            Counts::Bound
         } else if is_other {
             continue;
         } else if SAYS.per_arm.is_in(after) || SAYS.per_arm_before.is_in(before) {
@@ -103,6 +105,16 @@ fn sizes_in(sentence: &Sentence) -> Vec<Size> {
         }));
     }
     sizes
+}
+
+/// The patients who must finish the trial, where a sentence counts those of all its arms.
+pub fn completers(sentence: &Sentence) -> Option<u32> {
+    let figures = SAYS.completers.each(&sentence.plain).exactly_one().ok()?;
+    let after = &sentence.plain[figures.end()..];
+    let is_total = !SAYS.per_arm.is_in(after)
+        && !SAYS.one_arm.is_in(after)
+        && !SAYS.per_arm_before.is_in(before(&sentence.plain, figures.start()));
+    figures.as_str().parse().ok().filter(|&own| own > 0 && is_total)
 }
 
 /// The sizes of the arms, where a sentence lists them after the total.

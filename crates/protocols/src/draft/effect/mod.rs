@@ -14,8 +14,8 @@ use crate::statements::{Sentence, Stated};
 use equipoise_trial::Role;
 use toml::Value;
 
-patterns!("effect.toml": survival, unsupported, median, median_time, not_median, not_median_after, landmark,
-    event_free, yearly, percent, proportion, not_rate, not_rate_before, rate_difference, fall, harm,
+patterns!("effect.toml": survival, unsupported, median, median_time, not_median, not_median_after, published, landmark,
+    event_free, yearly, delay, average, base_rate, bar, inflation, percent, proportion, not_rate, not_rate_before, rate_difference, fall, harm,
     benefit, no_difference, mean, mean_value, difference, not_difference, effect_size, count, event_rate,
     rate_ratio, reduction, dispersion, exposure; designs: Names);
 

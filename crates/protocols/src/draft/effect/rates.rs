@@ -12,7 +12,11 @@ impl<'a> Reader<'_, 'a> {
     pub(super) fn binary(&self) -> Option<Effect<'a>> {
         self.saying(&SAYS.proportion)?;
         let rates = self.text.all(|own| self.rates(own));
-        let control = of(&rates, Role::Control)?;
+        let base = || {
+            let base = self.text.first(|own| share(SAYS.base_rate.group(&own.plain)?))?;
+            rates.iter().any(|own| own.value == (base.value, None)).then_some(base)
+        };
+        let control = of(&rates, Role::Control).or_else(base)?;
         let moved = || {
             self.text.first(|own| {
                 let found = SAYS.rate_difference.first(&own.plain)?;
@@ -69,7 +73,9 @@ impl<'a> Reader<'_, 'a> {
 
     pub(super) fn single_arm(&self) -> Option<Effect<'a>> {
         let rates = self.text.all(|own| self.rates(own));
-        let (null, hoped) = of(&rates, Role::Control).zip(of(&rates, Role::Experimental))?;
+        let bar = self.text.first(|own| share(SAYS.bar.group(&own.plain)?));
+        let (null, hoped) =
+            bar.or(of(&rates, Role::Control)).zip(of(&rates, Role::Experimental))?;
         let method = self.text.first(|own| SAYS.designs.of(&own.plain).map(String::as_str));
         let effect = Effect::new("binary", null.at)
             .want("historical_rate", Some(null.map(percent)))
@@ -99,13 +105,19 @@ impl<'a> Reader<'_, 'a> {
             of(&rates, Role::Experimental).map(|own| own.map(|own| rounded(own / control.value)))
         };
         let ratio = self.number(&SAYS.rate_ratio).or_else(reduced).or_else(divided)?;
-        let exposure =
-            self.text.first(|own| Some(Time::read(SAYS.exposure.group(&own.plain)?)?.to_string()));
+        let exposure = self.text.first(|own| Time::read(SAYS.exposure.group(&own.plain)?));
+        // The overdispersion that gives the log rate ratio the same variance, in equal arms.
+        let inflated = || {
+            let factor = self.number(&SAYS.inflation).filter(|own| own.value >= 1.0)?;
+            let mean = control.value * exposure?.value.years();
+            let inverse = (1.0 / mean + 1.0 / (mean * ratio.value)) / 2.0;
+            Some(factor.map(|own| ((own - 1.0) * inverse * 100.0).round() / 100.0))
+        };
+        let overdispersion = self.number(&SAYS.dispersion).or_else(inflated);
+        let exposure = exposure.map(|own| own.map(|own| own.to_string()));
         let effect = Effect::new("count", at)
             .want("control_event_rate", Some(control.map(|own| format!("{own} per year"))))
             .want("rate_ratio", Some(ratio));
-        Some(
-            effect.want("overdispersion", self.number(&SAYS.dispersion)).want("exposure", exposure),
-        )
+        Some(effect.want("overdispersion", overdispersion).want("exposure", exposure))
     }
 }

@@ -13,7 +13,11 @@ impl<'a> Reader<'_, 'a> {
         let margin = self.margin.filter(|own| !own.value.is_percent);
         let stated = self.text.all(assumptions::hazard_ratios);
         let null = margin.map_or(1.0, |own| own.value.amount);
-        let ratio = (stated.into_iter().find(|own| own.value != null))
+        let delay = self.text.first(|own| Time::read(SAYS.delay.group(&own.plain)?));
+        let average = self.number(&SAYS.average).map(|own| own.value);
+        let late = stated.iter().find(|own| own.value != null && Some(own.value) != average);
+        let (late, delay) = late.copied().zip(delay).unzip();
+        let ratio = (late.or(stated.into_iter().find(|own| own.value != null)))
             .or_else(|| self.text.first(assumptions::reduced_risk))
             .or_else(|| self.alike().map(|own| own.states(1.0)));
         // Two medians whose ratio is the hazard ratio need no words to tell them apart.
@@ -44,6 +48,7 @@ impl<'a> Reader<'_, 'a> {
         };
         let effect =
             effect.offer("hazard_ratio", ratio).offer("experimental_median", shown(experimental));
+        let effect = effect.offer("delay", shown(delay));
         let effect = effect.offer("better", is_faster.then(|| at.states("higher")));
         (margin.is_some() == self.margin.is_some()).then(|| {
             effect.offer("noninferiority_margin", margin.map(|own| own.map(|own| own.amount)))
@@ -68,7 +73,11 @@ impl<'a> Reader<'_, 'a> {
             (figures.start() > start && !is_other).then_some((figures, time))
         });
         let (places, times): (Vec<_>, Vec<_>) = times.unzip();
-        times.into_iter().zip(self.sides.owners(&text, &places)).collect()
+        let mut owners = self.sides.owners(&text, &places);
+        if owners == [None] && sentence.says(&SAYS.published) {
+            owners = vec![Some(Role::Control)];
+        }
+        times.into_iter().zip(owners).collect()
     }
 
     /// The share of controls who are event-free at a time, from that or from a yearly event rate.
