@@ -98,7 +98,7 @@ pub fn print() -> anyhow::Result<()> {
         "| Set | Recall | Precision |\n|---|--:|--:|\n{}",
         records(folder.path())?.row("Records")
     );
-    for batch in ["tuning", "held-out"] {
+    for batch in ["tuning", "held-out", "full-length"] {
         typeset(batch, folder.path())?;
         for ending in ["docx", "pdf"] {
             println!(

@@ -115,22 +115,22 @@ pub fn completed(draft: &Trial, assumptions: &mut Vec<String>) -> Result<Option<
         return Ok(None);
     };
     if own.kind == Kind::TimeToEvent && trial.looks.events.is_some() {
+        let remark = match own.delay {
+            Some(_) => "As the effect is delayed, the power depends on this.",
+            None => "This does not affect the power.",
+        };
         if own.control_median.is_none()
             && own.control_survival.is_none()
             && own.control_hazard.is_none()
         {
             own.control_median = Some(Months(USUAL_MEDIAN));
-            assumptions.push(format!(
-                "The control median is {USUAL_MEDIAN} months. This does not affect the power."
-            ));
+            assumptions.push(format!("The control median is {USUAL_MEDIAN} months. {remark}"));
         }
         let accrual = &mut trial.accrual;
         (accrual.follow_up, accrual.trial_duration) = (None, None);
         if accrual.duration.is_none() && accrual.rate.is_none() {
             accrual.duration = Some(Months(USUAL_ENROLMENT));
-            assumptions.push(format!(
-                "Enrolment takes {USUAL_ENROLMENT} months. This does not affect the power."
-            ));
+            assumptions.push(format!("Enrolment takes {USUAL_ENROLMENT} months. {remark}"));
         }
         // The events decide the power, and dropout only when they come.
         if plan(&trial).is_err() {
