@@ -59,10 +59,27 @@ fn check(settings: &Settings) -> Result<(), Error> {
     Ok(())
 }
 
+/// The caps that hold where the user sets none.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    /// It holds only where prices are set.
+    pub cost: Option<f64>,
+    pub reply_tokens: u32,
+}
+
 impl Client {
     /// The model that the settings, the environment or the config file name, if any does.
     /// Nothing is sent yet.
     pub fn new(settings: &Settings, environment: &Environment) -> Result<Option<Self>, Error> {
+        Self::within(Allowance { cost: None, reply_tokens: 8000 }, settings, environment)
+    }
+
+    /// The same, for a job with an allowance of its own.
+    pub fn within(
+        allowance: Allowance,
+        settings: &Settings,
+        environment: &Environment,
+    ) -> Result<Option<Self>, Error> {
         if settings.name.as_ref().is_some_and(is_none) {
             return Ok(None);
         }
@@ -75,7 +92,8 @@ impl Client {
         check(&settings)?;
         let endpoint = Endpoint::new(&settings, environment)?;
         let context = settings.context.unwrap_or(32_000);
-        let reply_tokens = settings.reply_tokens.unwrap_or((context / 4).min(8000));
+        let reply_tokens =
+            settings.reply_tokens.unwrap_or((context / 4).min(allowance.reply_tokens));
         if reply_tokens >= context {
             let cause = format!("this leaves nothing of a context of {context} tokens");
             return Err(Error::setting("--model-reply-tokens", cause, "Raise --model-context."));
@@ -96,7 +114,7 @@ impl Client {
             context,
             http: equipoise_http::Client::new(policy),
             cache: cache.filter(|folder| !is_none(folder)).map(Cache::new),
-            ledger: Ledger::new(prices, settings.max_cost, settings.max_tokens),
+            ledger: Ledger::new(prices, settings.max_cost.or(allowance.cost), settings.max_tokens),
             cache_fault: OnceLock::new(),
         }))
     }

@@ -18,7 +18,7 @@ mod settings;
 
 pub use agent::{Outcome, Tools};
 pub use chat::{Call, Chat, Message, Reply, Tool, fenced};
-pub use client::Client;
+pub use client::{Allowance, Client};
 pub use error::Error;
 pub use ledger::Usage;
 pub use settings::{Api, Environment, Settings};

@@ -4,16 +4,20 @@
 //! command line and `equipoise::call`) is a thin adapter over [`operations`]. An operation is
 //! synchronous, prints nothing, and returns its files as values.
 
+mod batch;
 mod commands;
 mod context;
+mod desk;
 mod dose_input;
 mod error;
 mod input;
+mod online;
 mod operation;
 mod reading;
 mod record_input;
 mod response;
 mod seal;
+mod trial_input;
 
 pub use context::Context;
 pub use equipoise_numerics::monte_carlo::Watcher;
@@ -23,12 +27,13 @@ pub use response::{File, Response};
 
 use commands::{
     Analyze, Design, DoseChoose, DoseNext, DoseSimulate, DoseTable, EvidenceDigitize,
-    EvidenceDraft, EvidenceExtract, EvidencePredict, EvidenceReconstruct, Init, Monitor,
-    RegistryFda, RegistryImport, RegistryPrecedents, RegistryPubmed, RegistryRisk, RegistrySearch,
-    RegistryShow, RegistrySync, RegistryTrain, ReviewTrial, Schema, Simulate,
+    EvidenceDraft, EvidenceExtract, EvidencePredict, EvidenceReconstruct, Init, MemoryClear,
+    MemoryList, Monitor, RedesignTrial, RegistryFda, RegistryImport, RegistryPrecedents,
+    RegistryPubmed, RegistryRisk, RegistrySearch, RegistryShow, RegistrySync, RegistryTrain,
+    ReviewTrial, Schema, Simulate,
 };
 
-static TABLE: [Operation; 25] = [
+static TABLE: [Operation; 28] = [
     Operation::of::<Init>(),
     Operation::of::<EvidenceDigitize>(),
     Operation::of::<EvidenceExtract>(),
@@ -41,6 +46,7 @@ static TABLE: [Operation; 25] = [
     Operation::of::<DoseNext>(),
     Operation::of::<Design>(),
     Operation::of::<ReviewTrial>(),
+    Operation::of::<RedesignTrial>(),
     Operation::of::<Simulate>(),
     Operation::of::<Monitor>(),
     Operation::of::<Analyze>(),
@@ -53,6 +59,8 @@ static TABLE: [Operation; 25] = [
     Operation::of::<RegistryTrain>(),
     Operation::of::<RegistryFda>(),
     Operation::of::<RegistryPubmed>(),
+    Operation::of::<MemoryList>(),
+    Operation::of::<MemoryClear>(),
     Operation::of::<Schema>(),
 ];
 

@@ -3,6 +3,7 @@
 use crate::input::Input;
 use crate::{Context, Error};
 use equipoise_records::{Item, Labels, Record, export, nct_number};
+use equipoise_registry::Store;
 use equipoise_registry::files::{self, Entry, Sink};
 use equipoise_registry::import::{MOST_LISTED, Rejection};
 use equipoise_services::ctgov::Ctgov;
@@ -120,6 +121,13 @@ impl Input {
         match self {
             Self::Path(path) => path.display().to_string(),
             Self::Inline { .. } => "the text".to_owned(),
+        }
+    }
+
+    pub fn path(&self) -> Option<PathBuf> {
+        match self {
+            Self::Path(path) => Some(path.clone()),
+            Self::Inline { .. } => None,
         }
     }
 
@@ -263,6 +271,21 @@ impl Input {
 }
 
 impl Lookup {
+    /// The store. If the usual one cannot be opened, the work goes on without it.
+    pub fn optional_store(
+        &self,
+        context: &Context,
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<Store>, Error> {
+        match context.store(self.store.as_deref()) {
+            Err(error) if self.store.is_none() => {
+                warnings.push(format!("The store was not used: {error}"));
+                Ok(None)
+            }
+            store => store.map(Some),
+        }
+    }
+
     /// The trial from the store, or else from ClinicalTrials.gov.
     fn find(&self, id: &str, context: &Context) -> Result<Record, Error> {
         if let Some(record) = context.store(self.store.as_deref())?.trial(id)? {

@@ -7,6 +7,7 @@ use equipoise_trial::Source;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
+use std::path::{Path, PathBuf};
 
 /// The format of every result.
 const FORMAT: u32 = 1;
@@ -24,6 +25,8 @@ pub(crate) struct Answer<R> {
     pub files: Vec<File>,
     /// Sealed files that another run may have made, but this one has not.
     pub withdrawn: Vec<&'static str>,
+    /// The user's files that one of this run's could have the name of.
+    pub inputs: Vec<PathBuf>,
 }
 
 /// How a result is shown to people.
@@ -45,6 +48,7 @@ impl<R> Answer<R> {
             errors: Vec::new(),
             files: Vec::new(),
             withdrawn: Vec::new(),
+            inputs: Vec::new(),
         }
     }
 }
@@ -106,6 +110,7 @@ pub struct Response {
     errors: Vec<String>,
     files: Vec<File>,
     withdrawn: Vec<&'static str>,
+    inputs: Vec<PathBuf>,
 }
 
 /// The key of the first number that is not finite. JSON would turn it into `null`, which has a
@@ -165,7 +170,8 @@ impl Response {
         operation: &'static str,
         answer: Answer<R>,
     ) -> Result<Self, Error> {
-        let Answer { result, source, seed, shown, warnings, errors, files, withdrawn } = answer;
+        let Answer { result, source, seed, shown, warnings, errors, files, withdrawn, inputs } =
+            answer;
         let envelope = Envelope::new(operation, result, seed, source)?;
         let result = serde_json::to_value(envelope).map_err(failed)?;
         Ok(Self {
@@ -175,6 +181,7 @@ impl Response {
             errors: errors.iter().map(printable).collect(),
             files,
             withdrawn,
+            inputs,
         })
     }
 
@@ -209,11 +216,18 @@ impl Response {
     /// Removes from `folder` any unedited file of an earlier run that would now mislead. This is
     /// for the command line, and is no part of the public interface.
     #[doc(hidden)]
-    pub fn withdraw_from(&self, folder: &std::path::Path) -> std::io::Result<()> {
+    pub fn withdraw_from(&self, folder: &Path) -> std::io::Result<()> {
         let paths = self.withdrawn.iter().map(|name| folder.join(name));
         let mut stale = paths
             .filter(|path| std::fs::read(path).is_ok_and(|bytes| crate::seal::is_unbroken(&bytes)));
         stale.try_for_each(std::fs::remove_file)
+    }
+
+    /// Whether the operation read the file at `path`. This too is for the command line.
+    #[doc(hidden)]
+    pub fn has_read(&self, path: &Path) -> bool {
+        let mut inputs = self.inputs.iter().filter_map(|own| own.canonicalize().ok());
+        path.canonicalize().is_ok_and(|path| inputs.any(|own| own == path))
     }
 
     /// Renders the report in each form, beside `result.json` and the operation's own files.

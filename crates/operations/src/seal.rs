@@ -11,6 +11,12 @@ pub fn sealed(text: &str) -> String {
     text.clone() + &line(&text)
 }
 
+/// A file's text without its seal, if it has one.
+pub fn unsealed(text: &str) -> &str {
+    let parts = text.rsplit_once(OPENING).filter(|own| own.1.trim_end().len() == 8);
+    parts.map_or(text, |own| own.0)
+}
+
 pub fn is_unbroken(bytes: &[u8]) -> bool {
     let parts =
         str::from_utf8(bytes).ok().and_then(|text| Some(text.split_at(text.rfind(OPENING)?)));

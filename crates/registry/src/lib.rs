@@ -19,4 +19,4 @@ pub mod sync;
 
 pub use error::Error;
 pub use outline::{Outline, ShownRecord, design_words, words_for};
-pub use store::{Contents, Store, Tally, citation};
+pub use store::{Contents, Store, Tally, citation, memory};

@@ -1,5 +1,6 @@
 //! What a report says, apart from how it looks.
 
+use crate::redline::Redline;
 use crate::{Chart, Forest, svg};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, html};
@@ -20,6 +21,7 @@ pub(crate) enum Block {
     List(Vec<String>),
     Warnings(Vec<String>),
     Quote(Vec<String>),
+    Redline(Redline),
     Table(Table),
     Chart(Picture),
     Note(String),
@@ -167,6 +169,11 @@ impl Document {
     /// Adds paragraphs that are meant to be copied elsewhere.
     pub fn quote(&mut self, paragraphs: &[String]) {
         self.blocks.push(Block::Quote(each(paragraphs)));
+    }
+
+    /// Adds a paragraph with its changes marked, which Word tracks. Either text may be empty.
+    pub fn redline(&mut self, before: &str, after: &str) {
+        self.blocks.push(Block::Redline(Redline::new(before, after)));
     }
 
     /// Adds a table, if it has any rows.

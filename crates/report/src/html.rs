@@ -3,6 +3,7 @@
 use crate::Document;
 use crate::document::{Block, WARNINGS};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use similar::ChangeTag;
 
 impl Document {
     /// The page, with its style and charts inside it and no script.
@@ -40,6 +41,15 @@ fn block(block: &Block) -> Markup {
             Block::List(items) => (list(items)),
             Block::Warnings(items) => aside { strong { (WARNINGS) } (list(items)) },
             Block::Quote(paragraphs) => blockquote { @for text in paragraphs { p { (text) } } },
+            Block::Redline(own) => p.redline {
+                @for (tag, words) in own.runs() {
+                    @match tag {
+                        ChangeTag::Equal => (words),
+                        ChangeTag::Delete => del { (words) },
+                        ChangeTag::Insert => ins { (words) },
+                    }
+                }
+            },
             Block::Table(table) => div.table { table {
                 @let class = |column: usize| (column >= table.word_columns).then_some("number");
                 @if !table.caption.is_empty() { caption { (table.caption) } }

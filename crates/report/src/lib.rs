@@ -15,6 +15,7 @@ mod document;
 mod forest;
 mod html;
 mod markdown;
+mod redline;
 mod scale;
 mod svg;
 mod terminal;

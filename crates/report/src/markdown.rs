@@ -2,6 +2,7 @@
 
 use crate::document::{Block, WARNINGS};
 use crate::{Document, Table};
+use similar::ChangeTag;
 
 /// Markdown text, and the pictures that it links to.
 pub struct Markdown {
@@ -29,6 +30,14 @@ fn escaped(text: &str) -> String {
         }
     }
     out
+}
+
+/// The text between two marks. A space inside them would make them text.
+fn marked(text: &str, mark: &str) -> String {
+    match text.split_once(text.trim()).filter(|_| !text.trim().is_empty()) {
+        Some((lead, trail)) => format!("{lead}{mark}{}{mark}{trail}", escaped(text.trim())),
+        None => text.to_owned(),
+    }
 }
 
 fn bullets(items: &[String]) -> String {
@@ -61,13 +70,7 @@ impl Document {
                 Block::Heading(text) => format!("## {}", escaped(text)),
                 Block::Paragraph(text) => {
                     let span = |(span, strong): &(String, bool)| {
-                        // A space inside the closing stars would make them text.
-                        let (words, space) = span.split_at(span.trim_end().len());
-                        if *strong {
-                            format!("**{}**{space}", escaped(words))
-                        } else {
-                            escaped(span)
-                        }
+                        marked(span, if *strong { "**" } else { "" })
                     };
                     text.0.iter().map(span).collect()
                 }
@@ -79,6 +82,14 @@ impl Document {
                     .map(|text| format!("> {}", escaped(text)))
                     .collect::<Vec<_>>()
                     .join("\n>\n"),
+                Block::Redline(own) => {
+                    let run = |(tag, words): (ChangeTag, String)| match tag {
+                        ChangeTag::Equal => escaped(&words),
+                        ChangeTag::Delete => marked(&words, "~~"),
+                        ChangeTag::Insert => marked(&words, "**"),
+                    };
+                    own.runs().into_iter().map(run).collect()
+                }
                 Block::Table(each) => table(each),
                 Block::Chart(chart) => {
                     let (name, caption) = (

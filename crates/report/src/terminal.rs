@@ -33,6 +33,11 @@ impl Document {
                 Block::Quote(texts) => {
                     texts.iter().map(|text| fill(text, "  ", "  ")).collect::<Vec<_>>().join("\n\n")
                 }
+                Block::Redline(own) => {
+                    let sides = [(&own.before, "  Was: "), (&own.after, "  Now: ")];
+                    let sides = sides.iter().filter(|side| !side.0.is_empty());
+                    sides.map(|side| fill(side.0, side.1, "       ")).collect::<Vec<_>>().join("\n")
+                }
                 Block::Table(table) if table.caption.is_empty() => grid(table, width),
                 Block::Table(table) => {
                     format!("{}\n{}", fill(&table.caption, "", ""), grid(table, width))

@@ -2,9 +2,11 @@
 
 use crate::document::Picture;
 use crate::document::{Block, WARNINGS};
+use crate::redline::Redline;
 use crate::{Document, Figure, Table, svg};
 use docx_rs::*;
 use resvg::{tiny_skia, usvg};
+use similar::ChangeTag;
 
 /// An A4 page with margins of 2 cm, in twentieths of a point.
 const MARGIN: i32 = 1134;
@@ -12,6 +14,7 @@ const TEXT_WIDTH: usize = 11906 - 2 * MARGIN as usize;
 const EMU_A_TWIP: f64 = 635.0;
 const ACCENT: &str = "0B4F7C";
 const TINT: &str = "F2F6FA";
+const AUTHOR: &str = "Equipoise";
 const BULLETS: usize = 2;
 
 /// The Word file could not be made.
@@ -29,6 +32,22 @@ fn styled(style: &str, text: &str) -> Paragraph {
 
 fn bullet(text: &str) -> Paragraph {
     styled("ListBullet", text).numbering(NumberingId::new(BULLETS), IndentLevel::new(0))
+}
+
+fn tracked(own: &Redline) -> Paragraph {
+    let mut paragraph = Paragraph::new().style("BodyText");
+    // A paragraph that comes or goes whole takes its mark with it.
+    let mark = &mut paragraph.property.run_property;
+    mark.ins = own.before.is_empty().then(|| Insert::new_with_empty().author(AUTHOR));
+    mark.del = own.after.is_empty().then(|| Delete::new().author(AUTHOR));
+    own.runs().into_iter().fold(paragraph, |paragraph, (tag, words)| match tag {
+        ChangeTag::Equal => paragraph.add_run(Run::new().add_text(words)),
+        ChangeTag::Delete => paragraph
+            .add_delete(Delete::new().author(AUTHOR).add_run(Run::new().add_delete_text(words))),
+        ChangeTag::Insert => {
+            paragraph.add_insert(Insert::new(Run::new().add_text(words)).author(AUTHOR))
+        }
+    })
 }
 
 fn blank(title: &str) -> Docx {
@@ -111,6 +130,7 @@ impl Document {
                 Block::Quote(texts) => {
                     texts.iter().map(|text| styled("Quote", text)).fold(file, Docx::add_paragraph)
                 }
+                Block::Redline(own) => file.add_paragraph(tracked(own)),
                 Block::Table(table) if table.caption.is_empty() => file.add_table(grid(table)),
                 Block::Table(table) => {
                     file.add_paragraph(caption(&table.caption)).add_table(grid(table))

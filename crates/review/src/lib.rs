@@ -21,11 +21,11 @@ pub mod team;
 mod tests;
 
 pub use chance::{Basis, Chance, Part, Success};
-pub use dossier::Dossier;
+pub use dossier::{Dossier, Pattern, is_denied, normal};
 pub use numbers::{Detectable, Numbers, OtherEndpoint, Price};
 pub use precedent::drugs;
 pub use result::*;
-pub use rules::title_of;
+pub use rules::{guidance, title_of};
 
 use equipoise_registry::{Error, Store};
 use equipoise_risk::Model;
@@ -43,6 +43,11 @@ pub struct Sources<'a> {
     pub today: When,
     /// Of the simulation that checks a stated design.
     pub seed: u64,
+}
+
+/// A trial's power alone.
+pub fn numbers(dossier: &Dossier, seed: u64) -> Option<Numbers> {
+    numbers::Working::of(dossier, None, seed, &mut Vec::new()).map(|own| own.numbers)
 }
 
 pub fn review(dossier: &Dossier, sources: Sources) -> Result<Review, Error> {

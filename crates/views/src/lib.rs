@@ -9,6 +9,7 @@ pub mod dose;
 mod evidence;
 mod monitoring;
 mod r_script;
+pub mod redesign;
 pub mod registry;
 mod review;
 mod simulation;

@@ -14,9 +14,8 @@ pub fn write(folder: &Path, response: &Response) -> Result<String, Error> {
     };
     let is_taken = |file: &&File| {
         let path = folder.join(&file.name);
-        file.editable
-            && path.exists()
-            && !std::fs::read(path).is_ok_and(|old| file.may_replace(&old))
+        let is_edited = || !std::fs::read(&path).is_ok_and(|old| file.may_replace(&old));
+        response.has_read(&path) || (file.editable && path.exists() && is_edited())
     };
     if let Some(taken) = files.iter().find(is_taken) {
         let cause = format!("{} already exists", folder.join(&taken.name).display());

@@ -29,10 +29,11 @@ struct Output {
 }
 
 /// The first word of each family of commands, and what they are for.
-const FAMILIES: [(&str, &str); 3] = [
+const FAMILIES: [(&str, &str); 4] = [
     ("evidence", "From published survival curves to a prediction and a sized trial"),
     ("dose", "Choose, simulate, print and run a phase I design"),
     ("registry", "Read, keep and search real trials, and find a trial's precedents and risks"),
+    ("memory", "List or clear what reviews and redesigns have learnt"),
 ];
 
 /// Adds an operation's command, under its family's if it has one.

@@ -113,6 +113,7 @@ impl Request for EvidencePredict {
                 Some("No trial is sized, since the control arm's hazard is unknown.".to_owned());
         }
         Ok(Answer {
+            inputs: Vec::new(),
             files,
             errors: Vec::new(),
             withdrawn: result.no_next_trial.iter().map(|_| "trial.toml").collect(),

@@ -4,6 +4,7 @@
 //! transaction, so a write that is cut off leaves the store as it was before that batch.
 
 mod documents;
+pub mod memory;
 mod recall;
 mod trials;
 

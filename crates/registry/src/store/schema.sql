@@ -1,5 +1,5 @@
--- Format 1. `record.json` and `document.json` hold the data; every other table but `lesson` and
--- `sync` is an index that can be made again from them.
+-- Format 1. `record.json` and `document.json` hold the data; every other table but `lesson`,
+-- `redesigned`, `attempt` and `sync` is an index that can be made again from them.
 
 -- Narrow, so that a filter reads few pages. `phases` has bit n for phase n, and days are YYYYMMDD.
 CREATE TABLE trial (
@@ -36,6 +36,11 @@ CREATE VIRTUAL TABLE document_text USING fts5(
 
 -- What reviews have learnt, and the words by which it is recalled.
 CREATE VIRTUAL TABLE lesson USING fts5(topic, text UNINDEXED, tokenize = 'porter unicode61');
+
+-- The trials that have been redesigned, in order, and the edits that were tried on each. A `gain`
+-- is null where the edit was vetoed.
+CREATE TABLE redesigned (id INTEGER PRIMARY KEY, trial TEXT NOT NULL, failure TEXT NOT NULL, UNIQUE (trial, failure));
+CREATE TABLE attempt (redesigned INTEGER NOT NULL, tactic TEXT NOT NULL, wording TEXT NOT NULL, gain REAL);
 
 -- How far each query of the live registry has come.
 CREATE TABLE sync (query TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;

@@ -6,7 +6,7 @@ mod text;
 mod words;
 
 pub(crate) use outcomes::Measure;
-pub(crate) use pattern::{Pattern, normal};
+pub use pattern::{Pattern, is_denied, normal};
 pub(crate) use text::{Cue, Text};
 pub(crate) use words::WORDS;
 
@@ -158,7 +158,17 @@ impl<'a> Dossier<'a> {
             && passages.map(|own| own.text.split(' ').count()).sum::<usize>() >= WHOLE_PROTOCOL
     }
 
-    pub(crate) fn is_randomised(&self) -> bool {
+    /// Whether it tests a treatment of cancer.
+    pub fn is_of_cancer(&self) -> bool {
+        self.is(Fact::Cancer)
+    }
+
+    /// Whether it treats a disease that lasts, other than cancer.
+    pub fn is_of_chronic_disease(&self) -> bool {
+        self.is(Fact::Chronic)
+    }
+
+    pub fn is_randomised(&self) -> bool {
         self.about().study.allocation == Some(Allocation::Randomised)
             && self.about().arms.len() != 1
     }

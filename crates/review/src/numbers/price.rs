@@ -19,17 +19,21 @@ pub struct Price {
     pub patients: i64,
     /// `null` where the pace of enrolment is not known.
     pub months: Option<f64>,
+    /// For a time to an event.
+    pub events: Option<i64>,
 }
 
 #[derive(Clone, Copy)]
 struct Size {
     patients: f64,
     months: Option<f64>,
+    events: Option<f64>,
 }
 
 impl Size {
     fn times(self, share: f64) -> Self {
-        Self { patients: self.patients * share, months: self.months.map(|own| own * share) }
+        let [months, events] = [self.months, self.events].map(|own| Some(own? * share));
+        Self { patients: self.patients * share, months, events }
     }
 }
 
@@ -37,13 +41,19 @@ impl Price {
     fn of(of: String, before: Size, after: Size) -> Self {
         // A trial that is analysed before it has enrolled everyone may need only to wait.
         let patients = (after.patients - before.patients).round().max(0.0) as i64;
-        Self { of, patients, months: after.months.zip(before.months).map(|own| own.0 - own.1) }
+        let more = |after: Option<f64>, before: Option<f64>| Some(after? - before?);
+        let events = more(after.events, before.events).map(|own| own.round() as i64);
+        Self { of, patients, months: more(after.months, before.months), events }
     }
 }
 
 fn size_of(plan: &Plan) -> Size {
-    let end = plan.timeline().times.last().copied();
-    Size { patients: plan.patients() as f64, months: end.filter(|_| plan.schedule.enrolment.timed) }
+    let (timeline, is_timed) = (plan.timeline(), plan.model.endpoints[0].survival().is_some());
+    Size {
+        patients: plan.patients() as f64,
+        months: timeline.times.last().copied().filter(|_| plan.schedule.enrolment.timed),
+        events: timeline.analysed_by_look(0).pop().filter(|_| is_timed),
+    }
 }
 
 /// The size that gives `power` after a change, at the same pace and with the same follow-up.

@@ -103,14 +103,14 @@ pub fn title_of(id: &str) -> &str {
     CATALOGUE.get(id).map_or(id, |rule| &rule.title)
 }
 
+/// The guidance document with this key in the catalogue.
+pub fn guidance(key: &str) -> Option<Guidance> {
+    let (subject, issued, number) = CATALOGUE.guidance.get(key)?.clone();
+    Some(Guidance { subject, issued, url: format!("https://www.fda.gov/media/{number}/download") })
+}
+
 impl Rule {
     pub fn finding(&self, message: String, evidence: Vec<Evidence>, from_silence: bool) -> Finding {
-        let documents = self.guidance.iter().filter_map(|key| CATALOGUE.guidance.get(key));
-        let guidance = documents.map(|(subject, issued, number)| Guidance {
-            subject: subject.clone(),
-            issued: issued.clone(),
-            url: format!("https://www.fda.gov/media/{number}/download"),
-        });
         Finding {
             rule: self.id.clone(),
             title: self.title.clone(),
@@ -121,7 +121,7 @@ impl Rule {
             remedy: self.remedy.clone(),
             price: None,
             gain: None,
-            guidance: guidance.collect(),
+            guidance: self.guidance.iter().filter_map(|key| guidance(key)).collect(),
             precedents: Vec::new(),
             letters_to_fetch: self.letters.iter().map(|own| own.0.clone()).collect(),
         }

@@ -9,8 +9,8 @@ mod schedules;
 mod statistics;
 mod warnings;
 
-pub use catalogue::title_of;
 pub(crate) use catalogue::{CATALOGUE, Rule};
+pub use catalogue::{guidance, title_of};
 
 use crate::dossier::{Cue, Dossier, normal};
 use crate::numbers::Numbers;

@@ -1,21 +1,16 @@
 //! `review`.
 
 mod batch;
-mod desk;
-mod online;
 
 use super::usual_seed;
-use crate::input::{Input, TrialFile};
+use crate::input::Input;
 use crate::operation::{Request, with_keys};
-use crate::record_input::{Lookup, described};
+use crate::record_input::Lookup;
 use crate::response::{Answer, File, Shown};
-use crate::{Context, Error, seal};
-use equipoise_protocols::{Draft, Protocol};
-use equipoise_records::Record;
-use equipoise_registry::Store;
-use equipoise_review::{Dossier, Review, Sources, review};
+use crate::trial_input::Reading;
+use crate::{Context, Error, desk, online, seal};
+use equipoise_review::{Review, Sources, review};
 use equipoise_risk::Model;
-use equipoise_trial::{Problem, Source, Trial};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -62,77 +57,7 @@ pub enum Reviewed {
     Many(batch::Counts),
 }
 
-/// The one trial that an input holds.
-struct Reading {
-    record: Record,
-    file: Option<TrialFile>,
-    protocol: Option<(Protocol, Draft)>,
-}
-
-impl Reading {
-    fn of_protocol(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        let named = |own: Problem| match own.cause.contains(name) {
-            true => own,
-            false => Problem::value(format!("{name}: {}", own.cause), own.mend),
-        };
-        let protocol = equipoise_protocols::read(name, bytes).map_err(named)?;
-        let draft = equipoise_protocols::draft(&protocol).map_err(named)?;
-        let source = Source::new("the draft trial file", draft.text.clone());
-        let trial = Trial::read(&source)?;
-        let record = described(&trial);
-        Ok(Self {
-            record,
-            file: Some(TrialFile { source, trial }),
-            protocol: Some((protocol, draft)),
-        })
-    }
-
-    fn dossier(&self) -> Dossier<'_> {
-        let trial = self.file.as_ref().map(|file| &file.trial);
-        match trial.zip(self.protocol.as_ref()) {
-            Some((trial, (protocol, draft))) => {
-                Dossier::of_protocol(&self.record, trial, protocol, &draft.values)
-            }
-            None => Dossier::new(&self.record, trial),
-        }
-    }
-}
-
 impl ReviewTrial {
-    /// `None` for a file of many records.
-    fn read(&self, context: &Context) -> Result<Option<Reading>, Error> {
-        let input = &self.trial;
-        if let Some(bytes) = input.document(context)? {
-            return Reading::of_protocol(&input.name(), &bytes).map(Some);
-        } else if input.name().to_lowercase().contains(".jsonl") && self.lookup.id.is_none() {
-            return Ok(input.check(context).map(|()| None)?);
-        } else if input.is_trial_file(context) {
-            let file = input.trial(context)?;
-            return Ok(Some(Reading {
-                record: described(&file.trial),
-                file: Some(file),
-                protocol: None,
-            }));
-        }
-        let subject = input.subject(&self.lookup, context)?;
-        Ok(subject.among.is_none().then_some(Reading {
-            record: subject.record,
-            file: None,
-            protocol: None,
-        }))
-    }
-
-    /// The store. If the usual one cannot be opened, the review goes on without it.
-    fn store(&self, context: &Context, warnings: &mut Vec<String>) -> Result<Option<Store>, Error> {
-        match context.store(self.lookup.store.as_deref()) {
-            Err(error) if self.lookup.store.is_none() => {
-                warnings.push(format!("No precedents were looked for: {error}"));
-                Ok(None)
-            }
-            store => store.map(Some),
-        }
-    }
-
     fn one(
         &self,
         reading: Reading,
@@ -141,7 +66,7 @@ impl ReviewTrial {
     ) -> Result<Answer<Reviewed>, Error> {
         let client = if self.no_team { None } else { context.model(&self.model)? };
         let (dossier, mut warnings) = (reading.dossier(), Vec::new());
-        let mut store = self.store(context, &mut warnings)?;
+        let mut store = self.lookup.optional_store(context, &mut warnings)?;
         if let Some(store) = store.as_mut().filter(|_| self.online) {
             warnings.extend(
                 online::fetch(store, &reading.record, context).err().map(|own| own.to_string()),
@@ -186,6 +111,7 @@ impl ReviewTrial {
             seed,
             warnings,
             files,
+            inputs: self.trial.path().into_iter().collect(),
             ..Answer::new(Reviewed::One(Box::new(result)), shown)
         })
     }
@@ -199,7 +125,7 @@ impl Request for ReviewTrial {
 
     fn answer(self, context: &Context) -> Result<Answer<Reviewed>, Error> {
         let model = context.risk_model(self.risk_model.as_deref())?;
-        match self.read(context)? {
+        match Reading::of(&self.trial, &self.lookup, context)? {
             Some(reading) => self.one(reading, &model, context),
             None => batch::review_all(&self.trial, &model, self.seed, context),
         }

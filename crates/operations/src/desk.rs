@@ -1,7 +1,7 @@
-//! The operations, as the tools of the review's team. A tool takes words, never a path.
+//! The operations, as a language model's tools. A tool takes words, never a path.
 
 use crate::{Context, Error, find};
-use equipoise_llm::{Call, Client, Tool};
+use equipoise_llm::{Call, Client, Tool, Tools};
 use equipoise_registry::Store;
 use equipoise_review::team::{Desk, Specialist, TeamReport, convene};
 use equipoise_review::{Dossier, Review};
@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use std::path::Path;
 
 const MOST_LESSONS: u32 = 5;
+const LONGEST_RESULT: usize = 2000;
 
 /// Each tool's user, its name, and what it does.
 const TOOLS: [(Specialist, &str, &str); 7] = [
@@ -137,6 +138,19 @@ impl Desk for Operations<'_> {
 
     fn goes_on(&self, done: usize, total: usize) -> bool {
         self.context.asking(done, total)
+    }
+}
+
+/// A redesign's analyzer has the tools of the specialists in trials and in the literature.
+impl Tools for Operations<'_> {
+    fn offered(&self) -> Vec<Tool> {
+        [Specialist::CompetingTrials, Specialist::Literature].map(|own| self.tools(own)).concat()
+    }
+
+    fn run(&mut self, call: &Call) -> Result<String, String> {
+        let mut text = Desk::run(self, call)?;
+        text.truncate(text.floor_char_boundary(LONGEST_RESULT));
+        Ok(text)
     }
 }
 
