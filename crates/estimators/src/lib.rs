@@ -5,6 +5,7 @@
 //! positive z means that the experimental arm has fewer or later events.
 
 pub mod balance;
+pub mod bootstrap;
 pub mod clustered;
 pub mod competing_risks;
 mod covariates;

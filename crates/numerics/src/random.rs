@@ -24,6 +24,22 @@ impl Random {
         -self.uniform().ln()
     }
 
+    /// A whole number under `count`.
+    pub fn below(&mut self, count: usize) -> usize {
+        ((self.uniform() * count as f64) as usize).min(count.saturating_sub(1))
+    }
+
+    pub fn between(&mut self, least: f64, most: f64) -> f64 {
+        least + (most - least) * self.uniform()
+    }
+
+    /// The items in a random order.
+    pub fn shuffled<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<T> {
+        let mut keyed: Vec<_> = items.into_iter().map(|item| (self.uniform(), item)).collect();
+        keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
+        keyed.into_iter().map(|own| own.1).collect()
+    }
+
     pub fn chance(&mut self, chance: f64) -> bool {
         self.uniform() < chance
     }

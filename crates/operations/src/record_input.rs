@@ -107,6 +107,10 @@ pub fn described(trial: &Trial) -> Record {
     }
 }
 
+fn is_named_for_records(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| files::may_hold_records(&name.to_string_lossy()))
+}
+
 fn read_file(path: &Path, context: &Context, sink: Sink) -> ControlFlow<()> {
     let place = path.display().to_string();
     match context.open(path) {
@@ -200,9 +204,7 @@ impl Input {
         let head = match self {
             _ if self.nct_number().is_some() => return false,
             Self::Inline { text } => text.bytes().take(1024).collect(),
-            Self::Path(path) if files::may_hold_records(&self.name()) && path.is_file() => {
-                return false;
-            }
+            Self::Path(path) if is_named_for_records(path) && path.is_file() => return false,
             Self::Path(path) if path.is_dir() => return false,
             // A pipe can be read only once.
             Self::Path(path) if !path.is_file() => return true,

@@ -167,6 +167,8 @@ pub fn redesign(
     let control = control::random_deletions(evaluator, found.len(), search.scored(), seed);
     let beats_control = best.second > control.second.max(0.0) + LEAST_GAIN;
     let chosen = recommend::recommended(evaluator, &found, beats_control);
+    warnings
+        .extend(evaluator.reward(&chosen).is_none().then(|| summary::PREDICTED_LOSS.to_owned()));
     let success = summary::prospects(evaluator, &chosen);
     let gain =
         Gain { recommended: evaluator.effect(&chosen), best, control, beats_control, success };

@@ -2,7 +2,7 @@
 
 use crate::tables::{Fact, TABLES, WORDS, words};
 use equipoise_review::{Dossier, normal};
-use equipoise_trial::{Description, Intervention, InterventionKind, Role};
+use equipoise_trial::{Description, Intervention, InterventionKind, Purpose, Role};
 use itertools::{Itertools, chain};
 
 pub struct Profile<'a> {
@@ -11,6 +11,8 @@ pub struct Profile<'a> {
     pub heading: String,
     /// Its titles, and its treatments with their descriptions.
     pub treatments: String,
+    /// Its treatments' names alone, since a title may name an earlier treatment.
+    pub given: String,
     pub criteria: String,
     /// All that it says outside its criteria.
     pub prose: String,
@@ -60,6 +62,9 @@ impl<'a> Profile<'a> {
             trial,
             heading: joined(titles().chain(&trial.conditions)),
             treatments: joined(titles().chain(given())),
+            given: joined(
+                trial.interventions.iter().flat_map(|own| chain([&own.name], &own.other_names)),
+            ),
             criteria: joined(&trial.eligibility.criteria),
             prose: joined(chain!(titles(), given(), outcomes, notes, passages)),
             dossier,
@@ -91,6 +96,12 @@ impl<'a> Profile<'a> {
             Fact::Cancer => self.dossier.is_of_cancer(),
             Fact::Chronic => self.dossier.is_of_chronic_disease(),
             Fact::Controlled => self.dossier.is_randomised(),
+            Fact::OfTheWell => {
+                let is_of_prevention = self.trial.study.purpose == Some(Purpose::Prevention);
+                let is_healthy = self.heading.contains("healthy");
+                let takes_them = self.trial.eligibility.healthy_volunteers == Some(true);
+                is_healthy || (is_of_prevention && takes_them)
+            }
             Fact::Early => self.trial.phase.as_ref().is_some_and(|own| own.numbers().contains(&1)),
             Fact::Daily => WORDS.daily.is_in(&dosing()),
             Fact::Repeated => WORDS.repeated.is_in(&dosing()),

@@ -10,6 +10,10 @@ use crate::*;
 use equipoise_trial::wording::{counted, series};
 use itertools::Itertools;
 
+pub const PREDICTED_LOSS: &str = "An edit that a label, the review or a calculation calls for lowers \
+    some predicted success by over a point. The models associate safeguards with the risky trials that \
+    have them.";
+
 pub fn missing(case: &Case, knowledge: &Knowledge, lines: &[Line]) -> Vec<String> {
     if !case.review.scope.reviewed {
         return vec![case.review.scope.note.clone()];

@@ -77,6 +77,8 @@ pub struct Wording {
     pub beside: Option<Pattern>,
     pub days: Option<[f64; 2]>,
     pub shorten: Option<String>,
+    pub at: Option<Pattern>,
+    pub insert: String,
     pub append: Option<String>,
     pub inclusion: Option<String>,
     pub exclusion: Option<String>,
@@ -99,6 +101,7 @@ pub struct Barrier {
     pub reach: Reach,
     pub needs_label: bool,
     pub clinical: bool,
+    pub overlaps: bool,
     pub hazards: Vec<String>,
     pub only_trial: Option<Pattern>,
     pub unless_trial: Option<Pattern>,
@@ -129,6 +132,8 @@ pub enum Fact {
     Cancer,
     Chronic,
     Controlled,
+    /// Its people are well: they are healthy volunteers, or take a drug to stay so.
+    OfTheWell,
     /// It is of phase 1.
     Early,
     Daily,
@@ -227,7 +232,8 @@ fn every_pattern_compiles_and_every_key_is_known() {
     for own in &TABLES.barrier {
         let of_trial =
             [&own.only_trial, &own.unless_trial, &own.unless_beside, &own.unless_longest];
-        let of_wordings = own.wording.iter().flat_map(|own| [&own.with, &own.unless, &own.beside]);
+        let of_wordings =
+            own.wording.iter().flat_map(|own| [&own.with, &own.unless, &own.beside, &own.at]);
         let all =
             [&own.with, &own.unless, &own.bars].into_iter().chain(of_trial).chain(of_wordings);
         all.flatten().chain([&own.is]).for_each(sound);

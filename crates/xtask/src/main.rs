@@ -8,6 +8,7 @@ mod coverage;
 mod dose_tree;
 mod evidence;
 mod r_scripts;
+mod redesign;
 mod reference;
 mod review;
 mod schemas;
@@ -67,6 +68,14 @@ enum Task {
     /// Score `review` on labelled records and planted faults. Needs python3, with reportlab and
     /// python-docx.
     Review,
+    /// Time `redesign` on records, beside `review`.
+    BenchRedesign {
+        /// How often each timing is repeated; the median is reported.
+        #[arg(long, default_value_t = 3)]
+        repeats: usize,
+    },
+    /// Repeat ClinicalReTrial's study on the failed trials, and score the labelled ones.
+    Redesign,
     /// Score `dose choose` against the reference labels of TrialDesignBench.
     DoseTree,
     /// Simulate trials of known truth, and count how often the intervals of `analyze` cover it.
@@ -123,6 +132,8 @@ fn main() -> anyhow::Result<()> {
         Task::BenchRegistry { repeats, records } => bench::registry::run(repeats.max(1), records),
         Task::BenchReview { repeats } => bench::review::run(repeats.max(1)),
         Task::Review => review::print(),
+        Task::BenchRedesign { repeats } => bench::redesign::run(repeats.max(1)),
+        Task::Redesign => redesign::print(),
         Task::DoseTree => dose_tree::print(),
         Task::Digitize { seed, figures } => evidence::digitize::print(seed, figures),
         Task::Coverage { trials, seed, names } => coverage::print(trials.max(1), seed, &names),

@@ -14,6 +14,7 @@ mod patient_files;
 mod patients;
 mod pitfalls;
 mod published;
+mod redesign;
 mod registry;
 mod review;
 mod simulation;

@@ -119,7 +119,7 @@ fn a_trial_file_is_checked_by_the_engine_and_a_document_with_no_trial_is_an_erro
     home.fails("review cut.pdf", 2, &["cut.pdf"]);
 }
 
-fn says(content: Value) -> Step {
+pub fn says(content: Value) -> Step {
     let content = content.as_str().map_or(content.to_string(), str::to_owned);
     Step::new(
         200,

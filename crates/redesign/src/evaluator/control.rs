@@ -1,6 +1,6 @@
 //! The control: what picking the best of some random deletions gains.
 
-use super::{Candidate, Evaluator, shuffled};
+use super::{Candidate, Evaluator};
 use crate::Effect;
 use crate::proposal::{Proposal, Target};
 use equipoise_numerics::random::Random;
@@ -17,7 +17,7 @@ pub fn random_deletions(search: &Evaluator, edits: usize, tries: usize, seed: u6
     let mut best = (0.0, Candidate::new());
     for _ in 0..tries {
         let candidate =
-            shuffled(0..deletions.len(), &mut random).into_iter().take(edits.max(1)).collect();
+            random.shuffled(0..deletions.len()).into_iter().take(edits.max(1)).collect();
         if let Some(reward) = evaluator.reward(&candidate).filter(|own| *own > best.0) {
             best = (reward, candidate);
         }

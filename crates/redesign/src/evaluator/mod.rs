@@ -11,9 +11,7 @@ pub mod shares;
 use crate::apply::Original;
 use crate::proposal::Proposal;
 use crate::{Effect, Failure};
-use equipoise_numerics::random::Random;
 use equipoise_risk::{Model, Part};
-use itertools::Itertools;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -39,12 +37,6 @@ pub struct Evaluator<'a> {
     pub failure: Failure,
     model: &'a Model,
     scored: RefCell<BTreeMap<(Scorer, Candidate), Success>>,
-}
-
-/// The items in a random order.
-pub fn shuffled<T>(items: impl IntoIterator<Item = T>, random: &mut Random) -> Vec<T> {
-    let keyed = items.into_iter().map(|item| (random.uniform(), item));
-    keyed.sorted_by(|a, b| a.0.total_cmp(&b.0)).map(|own| own.1).collect()
 }
 
 impl<'a> Evaluator<'a> {

@@ -13,8 +13,8 @@ pub fn recommended(evaluator: &Evaluator, best: &Candidate, beats_control: bool)
     let support = |at: usize| evaluator.proposals[at].support;
     let is_earned = |at: usize| {
         let without = best - &Candidate::from([at]);
-        let adds = |scorer| evaluator.gain(scorer, best) - evaluator.gain(scorer, &without);
-        beats_control && adds(Scorer::Searched) >= WORTH_AN_EDIT
+        let [with, without] = [best, &without].map(|own| evaluator.gain(Scorer::Searched, own));
+        beats_control && with - without >= WORTH_AN_EDIT
     };
     let kept =
         best.iter().copied().filter(|&at| support(at) > Support::Prediction || is_earned(at));

@@ -1,6 +1,6 @@
 //! The search: each round changes the pool's candidates by one edit, where memory expects most.
 
-use super::{Candidate, Evaluator, Scorer, shuffled};
+use super::{Candidate, Evaluator, Scorer};
 use crate::memory::Credit;
 use crate::{Pooled, SearchReport, Settings};
 use equipoise_numerics::random::Random;
@@ -90,7 +90,7 @@ impl<'a> Search<'a> {
                 };
                 (reward + self.credit.hoped(from, &to), Move { to, from: Some(from.clone()) })
             });
-        let steps = shuffled(steps.collect_vec(), &mut self.random);
+        let steps = self.random.shuffled(steps);
         let steps = steps.into_iter().sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|own| own.1);
         let leaps = [self.promising(), merged].map(|to| Move { to, from: None });
         let new = leaps.into_iter().chain(steps).filter(|own| !self.seen.contains(&own.to));

@@ -1,6 +1,6 @@
 //! A candidate's gain, shared among its edits.
 
-use super::{Candidate, Evaluator, Scorer, shuffled};
+use super::{Candidate, Evaluator, Scorer};
 use equipoise_numerics::random::Random;
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -22,8 +22,8 @@ pub fn shares(
     let orders = if edits.len() <= MOST_EXACT {
         edits.permutations(candidate.len()).collect_vec()
     } else {
-        let drawn = (0..MOST_SCORED.div_ceil(2 * edits.len()))
-            .map(|_| shuffled(edits.clone(), &mut random));
+        let drawn =
+            (0..MOST_SCORED.div_ceil(2 * edits.len())).map(|_| random.shuffled(edits.clone()));
         drawn.flat_map(|order| [order.iter().rev().copied().collect(), order]).collect()
     };
     let mut shares = BTreeMap::new();

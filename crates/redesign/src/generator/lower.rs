@@ -41,7 +41,10 @@ impl Generator<'_> {
             let is_idle = line.side == Side::Exclusion && whole.contains('{') && youngest == 0.0;
             text = (!is_idle).then(|| whole.replace("{youngest}", &youngest.to_string()))?;
         } else if let Some(shorter) = &own.shorten {
-            text.replace_range(wait.clone(), shorter);
+            text.replace_range(wait.clone(), &shorter.replace("{wait}", &line.text[wait.clone()]));
+        } else if let Some(at) = &own.at {
+            let end = at.all(&line.text).next()?.get(1)?.end();
+            text.insert_str(end, &format!(" {}", own.insert));
         }
         let sentence = own.append.as_ref().map(|own| own.replace("{wait}", &line.text[wait]));
         Some(sentence.map_or(text.clone(), |sentence| appended(&text, &sentence)))

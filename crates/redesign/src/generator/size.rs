@@ -234,6 +234,12 @@ impl Generator<'_> {
             .trial
             .planned_patients
             .is_some_and(|own| (own.get() as usize) < SAFETY_LOOKS[2]);
+        if self.trial.is(Fact::OfTheWell) {
+            let after =
+                "Dosing pauses for a review of safety after any related serious adverse event.";
+            let reason = "No stopping rule is mentioned, and people who are well gain little to set against a harm.";
+            return (!has_rule).then(|| self.rule_to_pause(after.to_owned(), reason.to_owned()));
+        }
         let (bearable, harmful) =
             if self.trial.is(Fact::Cancer) { (0.2, 0.45) } else { (0.05, 0.25) };
         let bounds =
@@ -248,16 +254,21 @@ impl Generator<'_> {
         let [false_alarm, power] =
             [bearable, harmful].map(|rate| percent(chance_of_pause(&bounds, rate), 0));
         let [bearable, harmful] = [bearable, harmful].map(|rate| percent(rate, 0));
-        (!has_rule && !is_small).then(|| Proposal {
-            reason: format!(
-                "No stopping rule is mentioned. This one pauses {false_alarm} of trials if the true rate \
-                 is {bearable}, which is assumed to be bearable, and {power} if it is {harmful}."
-            ),
+        let reason = format!(
+            "No stopping rule is mentioned. This one pauses {false_alarm} of trials if the true rate \
+             is {bearable}, which is assumed to be bearable, and {power} if it is {harmful}."
+        );
+        (!has_rule && !is_small).then(|| self.rule_to_pause(after, reason))
+    }
+
+    fn rule_to_pause(&self, after: String, reason: String) -> Proposal {
+        Proposal {
+            reason,
             support: self.once_known(Support::Design),
             sources: sources(&["DMC"]),
             confidence: 0.6,
             ..Proposal::new(Target::Monitoring, "stopping-rule", after)
-        })
+        }
     }
 
     pub(super) fn sizes(&self, missing: &mut Vec<String>) -> Vec<Proposal> {

@@ -25,6 +25,7 @@ impl Generator<'_> {
             Strength::Grave
         };
         known.strength <= weakest
+            && (known.strength != Strength::OfClass || finds(&hazard.drugs, &self.trial.given))
             && (hazard.id != "fetus" || is_fertile)
             && !hazard.guard.is_in(&self.trial.heading)
             && !finds(&hazard.unless_trial, &self.trial.heading)

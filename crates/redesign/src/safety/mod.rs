@@ -127,6 +127,8 @@ impl Validator<'_> {
             return Err(guards(known));
         } else if barrier.clinical && self.failure == Failure::Safety {
             return veto("It would let frailer patients into a trial that fails on safety.");
+        } else if barrier.overlaps && self.failure == Failure::Safety {
+            return veto("It keeps toxicities from adding up, in a trial that fails on safety.");
         }
         let needs_label = barrier.needs_label
             || (barrier.reach == Reach::CancerOrLabel && !self.trial.is(Fact::Cancer))
@@ -153,7 +155,8 @@ impl Validator<'_> {
     /// Refuses a barrier's new wording if it says anything else, or goes too far.
     fn rewording(&self, barrier: &Barrier, line: &Line, after: &str) -> Result<(), Veto> {
         let wordings = barrier.wording.iter();
-        let usual = wordings.flat_map(|own| chain!(&own.append, &own.inclusion, &own.exclusion));
+        let usual = wordings
+            .flat_map(|own| chain!(&own.append, &own.shorten, &own.inclusion, &own.exclusion));
         let usual = plain(&usual.cloned().collect::<Vec<_>>().join(" "));
         let text = unanchored(after, self.trial);
         if let Some(word) = barrier.stranger(&text, |word| words(&usual).any(|own| own == word)) {

@@ -7,6 +7,7 @@ pub mod analyze;
 pub mod digitize;
 pub mod dose;
 pub mod evidence;
+pub mod redesign;
 pub mod registry;
 pub mod review;
 pub mod simulate;
