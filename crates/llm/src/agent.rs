@@ -1,6 +1,6 @@
 //! A model with tools, for a bounded number of turns.
 
-use crate::{Call, Chat, Client, Error, Message, Tool, fenced};
+use crate::{Call, Chat, Client, Error, Message, Reply, Tool, Usage, fenced};
 
 /// The most calls that are run in one turn.
 const CALLS_IN_A_TURN: usize = 16;
@@ -24,10 +24,25 @@ pub struct Outcome {
 impl Client {
     /// Lets the model call tools until it answers in words, for at most `turns` replies.
     pub fn act(&self, chat: Chat, tools: &mut dyn Tools, turns: usize) -> Result<Outcome, Error> {
+        self.act_watched(chat, tools, turns, &mut |_, _| true)
+    }
+
+    /// The same, showing `watch` each reply and what it cost. It says whether to go on.
+    pub fn act_watched(
+        &self,
+        chat: Chat,
+        tools: &mut dyn Tools,
+        turns: usize,
+        watch: &mut dyn FnMut(&Reply, Usage) -> bool,
+    ) -> Result<Outcome, Error> {
         let mut chat = Chat { tools: tools.offered(), ..chat };
         let mut calls = Vec::new();
         for _ in 0..turns {
-            let reply = self.chat(&chat)?;
+            let (completion, usage) = self.complete(&chat)?;
+            if !watch(&completion.reply, usage) {
+                break;
+            }
+            let reply = self.whole(completion)?;
             if reply.calls.is_empty() {
                 return Ok(Outcome { answer: reply.text, calls });
             }

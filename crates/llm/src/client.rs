@@ -67,11 +67,17 @@ pub struct Allowance {
     pub reply_tokens: u32,
 }
 
+impl Default for Allowance {
+    fn default() -> Self {
+        Self { cost: None, reply_tokens: 8000 }
+    }
+}
+
 impl Client {
     /// The model that the settings, the environment or the config file name, if any does.
     /// Nothing is sent yet.
     pub fn new(settings: &Settings, environment: &Environment) -> Result<Option<Self>, Error> {
-        Self::within(Allowance { cost: None, reply_tokens: 8000 }, settings, environment)
+        Self::within(Allowance::default(), settings, environment)
     }
 
     /// The same, for a job with an allowance of its own.
@@ -124,6 +130,11 @@ impl Client {
         self.ledger.usage(&self.sampling.model)
     }
 
+    /// Counts what an earlier run spent against the caps.
+    pub fn resume(&self, spent: &Usage) {
+        self.ledger.resume([spent.input_tokens, spent.output_tokens]);
+    }
+
     /// Why replies are not being kept, if they should be.
     pub fn warning(&self) -> Option<&str> {
         self.cache_fault.get().map(String::as_str)
@@ -165,7 +176,8 @@ impl Client {
         }
     }
 
-    fn complete(&self, chat: &Chat) -> Result<Completion, Error> {
+    /// The reply, and what it alone cost.
+    pub(crate) fn complete(&self, chat: &Chat) -> Result<(Completion, Usage), Error> {
         let mut body = match self.endpoint.api {
             Api::Openai => openai::body(chat, &self.sampling, self.endpoint.is_makers()),
             Api::Anthropic => anthropic::body(chat, &self.sampling),
@@ -179,7 +191,7 @@ impl Client {
         let kept = self.cache.as_ref().and_then(|cache| cache.get(&request));
         if let Some(completion) = kept.and_then(|body| self.completion(&body, chat)) {
             self.ledger.count_cached();
-            return Ok(completion);
+            return Ok((completion, self.ledger.priced(&self.sampling.model, None)));
         }
 
         let mut reserve = Some(self.ledger.reserve(most)?);
@@ -205,12 +217,18 @@ impl Client {
                 )
             });
         }
-        Ok(completion)
+        let usage =
+            self.ledger.priced(&self.sampling.model, Some(completion.tokens.unwrap_or(most)));
+        let uncounted_requests = completion.tokens.is_none().into();
+        Ok((completion, Usage { uncounted_requests, ..usage }))
     }
 
     /// The model's next turn.
     pub fn chat(&self, chat: &Chat) -> Result<Reply, Error> {
-        let completion = self.complete(chat)?;
+        self.whole(self.complete(chat)?.0)
+    }
+
+    pub(crate) fn whole(&self, completion: Completion) -> Result<Reply, Error> {
         if completion.is_cut_short {
             let cause = format!("the reply was cut off at {} tokens", self.sampling.reply_tokens);
             return Err(Error::reply(cause, "Raise --model-reply-tokens."));

@@ -4,14 +4,14 @@
 
 use crate::Error;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Tokens sent and received.
 type Tokens = [u64; 2];
 
 /// What a model has been used for.
-#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
 #[schemars(rename = "ModelUsage")]
 pub struct Usage {
     pub name: String,
@@ -25,6 +25,18 @@ pub struct Usage {
     pub uncounted_requests: u64,
     /// In the currency of the prices; `null` if none were given.
     pub cost: Option<f64>,
+}
+
+impl Usage {
+    pub fn add(&mut self, more: &Self) {
+        self.name.clone_from(&more.name);
+        self.requests += more.requests;
+        self.cached_replies += more.cached_replies;
+        self.input_tokens = self.input_tokens.saturating_add(more.input_tokens);
+        self.output_tokens = self.output_tokens.saturating_add(more.output_tokens);
+        self.uncounted_requests += more.uncounted_requests;
+        self.cost = self.cost.into_iter().chain(more.cost).reduce(|a, b| a + b);
+    }
 }
 
 #[derive(Debug, Default)]
@@ -73,6 +85,25 @@ impl Ledger {
         }
         books.set_aside = set_aside;
         Ok(Reserve { ledger: self, most })
+    }
+
+    pub fn resume(&self, [sent, received]: Tokens) {
+        let usage = &mut self.books().usage;
+        (usage.input_tokens, usage.output_tokens) = (sent, received);
+    }
+
+    /// The usage of one request, or with no tokens of one reply from the cache.
+    pub fn priced(&self, name: &str, tokens: Option<Tokens>) -> Usage {
+        let [input_tokens, output_tokens] = tokens.unwrap_or_default();
+        Usage {
+            name: name.to_owned(),
+            requests: tokens.is_some().into(),
+            cached_replies: tokens.is_none().into(),
+            input_tokens,
+            output_tokens,
+            uncounted_requests: 0,
+            cost: self.cost([input_tokens, output_tokens]),
+        }
     }
 
     pub fn count_cached(&self) {

@@ -1,7 +1,8 @@
 //! What an operation may use: files, threads, and someone to tell of its progress.
 
 use crate::Error;
-use equipoise_llm::{Client, Environment, Settings};
+use crate::root::Root;
+use equipoise_llm::{Allowance, Client, Environment, Settings};
 use equipoise_numerics::monte_carlo::{Unwatched, Watcher};
 use equipoise_registry::Store;
 use equipoise_risk::Model;
@@ -26,11 +27,20 @@ pub struct Context {
     threads: Option<NonZeroUsize>,
     watcher: Arc<dyn Watcher + Send>,
     asker: Option<Arc<Asker>>,
+    root: Option<Root>,
+    /// It has no store, no network and no language model.
+    is_alone: bool,
 }
 
 impl Default for Context {
     fn default() -> Self {
-        Self { threads: None, watcher: Arc::new(Unwatched), asker: None }
+        Self {
+            threads: None,
+            watcher: Arc::new(Unwatched),
+            asker: None,
+            root: None,
+            is_alone: false,
+        }
     }
 }
 
@@ -53,6 +63,33 @@ impl Context {
     #[must_use]
     pub fn with_asker(self, asker: Arc<Asker>) -> Self {
         Self { asker: Some(asker), ..self }
+    }
+
+    /// Uses no file outside this folder, from which relative paths then start.
+    pub fn within_root(self, folder: &Path) -> Result<Self, Error> {
+        Ok(Self { root: Some(Root::new(folder)?), ..self })
+    }
+
+    /// Leaves an operation nothing but its inputs.
+    pub(crate) fn alone(self) -> Self {
+        Self { is_alone: true, ..self }
+    }
+
+    /// Where a path that a request gave leads, if it may be used.
+    pub(crate) fn locate(&self, path: &Path) -> Result<PathBuf, Problem> {
+        self.root.as_ref().map_or_else(|| Ok(path.to_owned()), |root| root.locate(path))
+    }
+
+    pub(crate) fn is_file(&self, path: &Path) -> bool {
+        self.locate(path).is_ok_and(|own| own.is_file())
+    }
+
+    pub(crate) fn is_dir(&self, path: &Path) -> bool {
+        self.locate(path).is_ok_and(|own| own.is_dir())
+    }
+
+    pub(crate) fn exists(&self, path: &Path) -> bool {
+        self.locate(path).is_ok_and(|own| own.exists())
     }
 
     pub(crate) fn asker(&self) -> Option<&Asker> {
@@ -88,7 +125,19 @@ impl Context {
     /// The language model that a request, the environment or the user's config file names. This and
     /// [`Context::access`] are an operation's only ways to the network.
     pub(crate) fn model(&self, settings: &Settings) -> Result<Option<Client>, Error> {
-        Ok(Client::new(settings, &Environment::of_process())?)
+        self.model_within(Allowance::default(), settings)
+    }
+
+    /// The same, for a job with an allowance of its own.
+    pub(crate) fn model_within(
+        &self,
+        allowance: Allowance,
+        settings: &Settings,
+    ) -> Result<Option<Client>, Error> {
+        if self.is_alone {
+            return Ok(None);
+        }
+        Ok(Client::within(allowance, settings, &Environment::of_process())?)
     }
 
     /// The way to the public services, as the environment sets it.
@@ -99,8 +148,10 @@ impl Context {
         let is_set = |value: &str| !matches!(&*value.to_lowercase(), "0" | "no" | "false");
         Access {
             variables: Access::VARIABLES.into_iter().filter_map(variable).collect(),
-            cache: cache.map(|folder| folder.join("services")),
-            offline: offline || environment.get("EQUIPOISE_OFFLINE").is_some_and(is_set),
+            cache: cache.filter(|_| !self.is_alone).map(|folder| folder.join("services")),
+            offline: offline
+                || self.is_alone
+                || environment.get("EQUIPOISE_OFFLINE").is_some_and(is_set),
         }
     }
 
@@ -108,7 +159,17 @@ impl Context {
     pub(crate) fn store(&self, named: Option<&Path>) -> Result<Store, Error> {
         let environment = Environment::of_process();
         let usual = environment.folder("XDG_DATA_HOME", "LOCALAPPDATA", ".local/share");
-        let named = named.or(environment.get("EQUIPOISE_STORE").map(Path::new)).map(PathBuf::from);
+        if self.is_alone {
+            return Err(Problem::new(
+                "--store",
+                "there is no store here",
+                "Give the trial itself.",
+            )
+            .into());
+        }
+        let named =
+            named.map(|own| self.locate(own)).transpose().map_err(|own| own.at("--store"))?;
+        let named = named.or(environment.get("EQUIPOISE_STORE").map(PathBuf::from));
         let path = named.or(usual.map(|folder| folder.join("store.sqlite")));
         let homeless = || Problem::new("--store", "there is no home folder", "Name a file.");
         Ok(Store::open(&path.ok_or_else(homeless)?)?)
@@ -124,7 +185,7 @@ impl Context {
 
     /// A file that is to be read as a stream.
     pub(crate) fn open(&self, path: &Path) -> Result<std::fs::File, Problem> {
-        std::fs::File::open(path).map_err(|error| {
+        std::fs::File::open(self.locate(path)?).map_err(|error| {
             Problem::value(format!("cannot read {}: {error}", path.display()), "Check the path.")
         })
     }
@@ -132,7 +193,7 @@ impl Context {
     /// The bytes of a file, which is refused as soon as it passes `limit`.
     pub(crate) fn read(&self, path: &Path, limit: usize, mend: &str) -> Result<Vec<u8>, Problem> {
         let mut bytes = Vec::new();
-        std::fs::File::open(path)
+        std::fs::File::open(self.locate(path)?)
             .and_then(|file| {
                 bytes.reserve_exact(limit.min(file.metadata()?.len() as usize));
                 file.take(limit as u64 + 1).read_to_end(&mut bytes)
@@ -147,23 +208,24 @@ impl Context {
     pub(crate) fn beside(&self, path: &Path) -> Vec<PathBuf> {
         let folder =
             path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let entries =
+            self.locate(folder).into_iter().flat_map(std::fs::read_dir).flatten().flatten();
         let mut files: Vec<PathBuf> =
             entries.map(|entry| path.with_file_name(entry.file_name())).collect();
-        files.retain(|file| file.is_file());
+        files.retain(|file| self.is_file(file));
         files.sort();
         files
     }
 
     /// The files of a folder and its subfolders, as paths from it, in order. Hidden ones are left out.
     pub(crate) fn within(&self, folder: &Path, most: usize) -> Result<Vec<PathBuf>, Problem> {
-        let shown = folder.display();
+        let (shown, folder) = (folder.display(), &self.locate(folder)?);
         if !folder.is_dir() {
             return Err(Problem::value(format!("{shown} is no folder"), "Check the path."));
         }
         let walk = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
         let walk = walk.filter_entry(|own| !own.file_name().to_string_lossy().starts_with('.'));
-        let files = walk.flatten().filter(|own| own.path().is_file()).take(most + 1);
+        let files = walk.flatten().filter(|own| self.is_file(own.path())).take(most + 1);
         let files: Vec<PathBuf> =
             files.filter_map(|own| Some(own.path().strip_prefix(folder).ok()?.into())).collect();
         if files.len() > most {

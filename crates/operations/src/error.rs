@@ -94,6 +94,16 @@ impl From<equipoise_registry::Error> for Error {
     }
 }
 
+impl From<equipoise_bench::Error> for Error {
+    fn from(error: equipoise_bench::Error) -> Self {
+        match error {
+            equipoise_bench::Error::Input(problem) => problem.into(),
+            equipoise_bench::Error::Failed(cause) => Self::Failed(printable(cause)),
+            equipoise_bench::Error::Cancelled => Self::Cancelled,
+        }
+    }
+}
+
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
         InputError::from(problem).into()

@@ -148,7 +148,7 @@ impl Input {
             Self::Inline { text } => {
                 Ok(is_prose(text.as_bytes()).then(|| text.clone().into_bytes()))
             }
-            Self::Path(path) if path.is_file() => {
+            Self::Path(path) if context.is_file(path) => {
                 let head = context.read(path, 4096, "Check the path.")?;
                 let is_document =
                     equipoise_protocols::is_document(&self.name(), &head) && is_prose(&head);

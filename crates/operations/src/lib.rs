@@ -16,6 +16,7 @@ mod operation;
 mod reading;
 mod record_input;
 mod response;
+mod root;
 mod seal;
 mod trial_input;
 
@@ -26,14 +27,14 @@ pub use operation::Operation;
 pub use response::{File, Response};
 
 use commands::{
-    Analyze, Design, DoseChoose, DoseNext, DoseSimulate, DoseTable, EvidenceDigitize,
-    EvidenceDraft, EvidenceExtract, EvidencePredict, EvidenceReconstruct, Init, MemoryClear,
-    MemoryList, Monitor, RedesignTrial, RegistryFda, RegistryImport, RegistryPrecedents,
-    RegistryPubmed, RegistryRisk, RegistrySearch, RegistryShow, RegistrySync, RegistryTrain,
-    ReviewTrial, Schema, Simulate,
+    Analyze, BenchGenerate, BenchRun, BenchScore, Design, DoseChoose, DoseNext, DoseSimulate,
+    DoseTable, EvidenceDigitize, EvidenceDraft, EvidenceExtract, EvidencePredict,
+    EvidenceReconstruct, Init, MemoryClear, MemoryList, Monitor, RedesignTrial, RegistryFda,
+    RegistryImport, RegistryPrecedents, RegistryPubmed, RegistryRisk, RegistrySearch, RegistryShow,
+    RegistrySync, RegistryTrain, ReviewTrial, Schema, Simulate,
 };
 
-static TABLE: [Operation; 28] = [
+static TABLE: [Operation; 31] = [
     Operation::of::<Init>(),
     Operation::of::<EvidenceDigitize>(),
     Operation::of::<EvidenceExtract>(),
@@ -61,6 +62,9 @@ static TABLE: [Operation; 28] = [
     Operation::of::<RegistryPubmed>(),
     Operation::of::<MemoryList>(),
     Operation::of::<MemoryClear>(),
+    Operation::of::<BenchGenerate>(),
+    Operation::of::<BenchRun>(),
+    Operation::of::<BenchScore>(),
     Operation::of::<Schema>(),
 ];
 

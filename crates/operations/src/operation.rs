@@ -91,6 +91,18 @@ impl Operation {
         (self.request_schema)()
     }
 
+    /// The same, without the keys that are of no use where there is no store, network or model.
+    pub(crate) fn confined_schema(&self) -> Value {
+        let mut schema = self.request_schema();
+        for (table, key) in [("$defs", "ModelSettings"), ("$defs", "Api")] {
+            schema[table].as_object_mut().and_then(|own| own.shift_remove(key));
+        }
+        for key in ["model", "store", "online", "offline", "no_team", "risk_model"] {
+            schema["properties"].as_object_mut().and_then(|own| own.shift_remove(key));
+        }
+        schema
+    }
+
     /// The JSON Schema of its result.
     pub fn result_schema(&self) -> Value {
         (self.result_schema)()

@@ -138,7 +138,7 @@ impl Input {
     /// Refuses a path that leads nowhere, before any work is done.
     pub fn check(&self, context: &Context) -> Result<(), Problem> {
         match self {
-            Self::Path(path) if !path.is_dir() => context.open(path).map(drop),
+            Self::Path(path) if !context.is_dir(path) => context.open(path).map(drop),
             _ => Ok(()),
         }
     }
@@ -147,7 +147,7 @@ impl Input {
     pub fn entries(&self, context: &Context, sink: Sink) -> ControlFlow<()> {
         let folder = match self {
             Self::Inline { text } => return files::read(&self.name(), Cursor::new(text), sink),
-            Self::Path(path) if !path.is_dir() => return read_file(path, context, sink),
+            Self::Path(path) if !context.is_dir(path) => return read_file(path, context, sink),
             Self::Path(folder) => folder,
         };
         let found = context.within(folder, MOST_FILES).and_then(|mut paths| {
@@ -192,9 +192,9 @@ impl Input {
     }
 
     /// The NCT number that stands in place of a file.
-    fn nct_number(&self) -> Option<String> {
+    fn nct_number(&self, context: &Context) -> Option<String> {
         match self {
-            Self::Path(path) => nct_number(path.to_str()?).filter(|_| !path.exists()),
+            Self::Path(path) => nct_number(path.to_str()?).filter(|_| !context.exists(path)),
             Self::Inline { text } => nct_number(text),
         }
     }
@@ -202,12 +202,14 @@ impl Input {
     /// Whether this is to be read as a trial file, as is anything that is plainly no record.
     pub fn is_trial_file(&self, context: &Context) -> bool {
         let head = match self {
-            _ if self.nct_number().is_some() => return false,
+            _ if self.nct_number(context).is_some() => return false,
             Self::Inline { text } => text.bytes().take(1024).collect(),
-            Self::Path(path) if is_named_for_records(path) && path.is_file() => return false,
-            Self::Path(path) if path.is_dir() => return false,
+            Self::Path(path) if is_named_for_records(path) && context.is_file(path) => {
+                return false;
+            }
+            Self::Path(path) if context.is_dir(path) => return false,
             // A pipe can be read only once.
-            Self::Path(path) if !path.is_file() => return true,
+            Self::Path(path) if !context.is_file(path) => return true,
             Self::Path(path) => context.read(path, 1024, "").unwrap_or_default(),
         };
         let head = String::from_utf8_lossy(&head);
@@ -220,10 +222,10 @@ impl Input {
     /// The trial that this states, holds first or names.
     pub fn subject(&self, lookup: &Lookup, context: &Context) -> Result<Subject, Error> {
         let subject = |record| Subject { record, source: None, among: None };
-        if let Some(id) = self.nct_number() {
+        if let Some(id) = self.nct_number(context) {
             return lookup.find(&id, context).map(subject);
         } else if let Self::Path(path) = self
-            && !path.exists()
+            && !context.exists(path)
             && self
                 .name()
                 .to_uppercase()

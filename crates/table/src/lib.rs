@@ -1,4 +1,4 @@
-//! Tables in, in the forms that people save them; and out, as CSV.
+//! Tables in, in the forms that people save them; and out, as CSV or Parquet.
 //!
 //! Internal to Equipoise: only the `equipoise` crate is a public interface. [`read`] recognises the
 //! format, finds the table among its titles and notes, and types each column. It refuses only what
@@ -38,7 +38,7 @@ pub use levels::{Levels, MISSING};
 pub use limits::{LARGEST_FILE, LARGEST_UNPACKED, MOST_CELLS, MOST_COLUMNS, MOST_ROWS};
 pub use options::{DateOrder, DecimalMark, Options};
 pub use table::Table;
-pub use writing::{Cell, write_csv};
+pub use writing::{Cell, Columns, write_csv};
 
 /// Reads the table in `bytes`. The format comes from the bytes; `name` is for messages.
 pub fn read(name: &str, bytes: &[u8], options: &Options) -> Result<Table, Fault> {

@@ -4,6 +4,7 @@
 //! out numbers that it is given; it holds no statistics.
 
 mod analysis;
+pub mod bench;
 mod design;
 pub mod dose;
 mod evidence;

@@ -12,6 +12,7 @@ mod redesign;
 mod reference;
 mod review;
 mod schemas;
+mod suite_keys;
 
 use clap::Parser;
 use std::path::{Path, PathBuf};
@@ -76,6 +77,16 @@ enum Task {
     },
     /// Repeat ClinicalReTrial's study on the failed trials, and score the labelled ones.
     Redesign,
+    /// Time the analysis suite from a fresh seed, and score the built-in agent and the baselines.
+    BenchSuite,
+    /// Check the analysis suite's targets. Needs Rscript, with survival and jsonlite.
+    SuiteKeys {
+        /// Two in five of these have a ready table, and are checked.
+        #[arg(long, default_value_t = 125)]
+        tasks: usize,
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+    },
     /// Score `dose choose` against the reference labels of TrialDesignBench.
     DoseTree,
     /// Simulate trials of known truth, and count how often the intervals of `analyze` cover it.
@@ -134,6 +145,8 @@ fn main() -> anyhow::Result<()> {
         Task::Review => review::print(),
         Task::BenchRedesign { repeats } => bench::redesign::run(repeats.max(1)),
         Task::Redesign => redesign::print(),
+        Task::BenchSuite => bench::suites::analysis(),
+        Task::SuiteKeys { tasks, seed } => suite_keys::check_keys(tasks, seed),
         Task::DoseTree => dose_tree::print(),
         Task::Digitize { seed, figures } => evidence::digitize::print(seed, figures),
         Task::Coverage { trials, seed, names } => coverage::print(trials.max(1), seed, &names),

@@ -29,10 +29,11 @@ struct Output {
 }
 
 /// The first word of each family of commands, and what they are for.
-const FAMILIES: [(&str, &str); 4] = [
+const FAMILIES: [(&str, &str); 5] = [
     ("evidence", "From published survival curves to a prediction and a sized trial"),
     ("dose", "Choose, simulate, print and run a phase I design"),
     ("registry", "Read, keep and search real trials, and find a trial's precedents and risks"),
+    ("bench", "Generate tasks for AI agents, run any agent on them, and score it"),
     ("memory", "List or clear what reviews and redesigns have learnt"),
 ];
 

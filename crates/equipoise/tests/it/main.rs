@@ -4,6 +4,7 @@
 mod acceptance;
 mod analysis_pitfalls;
 mod bad_input;
+mod bench;
 mod command_line;
 mod dose;
 mod evidence;

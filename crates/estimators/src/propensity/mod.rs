@@ -6,11 +6,13 @@
 
 mod augmented;
 mod balance;
+mod multinomial;
 #[cfg(test)]
 mod tests;
 
 pub use augmented::Augmented;
 pub use balance::Balance;
+pub use multinomial::Multinomial;
 
 use crate::glm::{Family, Fit, Model};
 use crate::{Covariates, Failure, Wald, require};

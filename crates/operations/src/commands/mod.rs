@@ -1,6 +1,7 @@
 //! The requests, one a file. A field's doc comment is both its flag's help and its schema's.
 
 mod analyze;
+mod bench;
 mod design;
 mod dose_choose;
 mod dose_next;
@@ -29,6 +30,7 @@ mod schema;
 mod simulate;
 
 pub use analyze::Analyze;
+pub use bench::{BenchGenerate, BenchRun, BenchScore};
 pub use design::Design;
 pub use dose_choose::DoseChoose;
 pub use dose_next::DoseNext;

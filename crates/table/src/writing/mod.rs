@@ -1,4 +1,8 @@
-//! A table as CSV.
+//! Tables out.
+
+mod columns;
+
+pub use columns::Columns;
 
 /// One value to be written.
 #[derive(Clone, Copy, Debug)]

@@ -11,6 +11,7 @@ pub mod redesign;
 pub mod registry;
 pub mod review;
 pub mod simulate;
+pub mod suites;
 
 use anyhow::{Context, ensure};
 use serde_json::Value;

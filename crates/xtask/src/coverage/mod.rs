@@ -2,16 +2,15 @@
 //!
 //! Each trial goes in as CSV text, through the reader, the checks and the choice of method.
 
-mod patients;
 mod series;
 
 use equipoise_numerics::random::Random;
 
 use equipoise_analysis::result::{Analysis, Estimate};
 use equipoise_analysis::{Options, Tables, analyze};
+use equipoise_bench::suites::analysis::series::{Scenario, Series, Series::*};
 use itertools::Itertools;
 use rayon::prelude::*;
-use series::{Scenario, Series, Series::*};
 
 /// Each study's name, series and severity.
 const STUDIES: [(&str, Series, f64); 15] = [
@@ -48,8 +47,8 @@ fn analysis(
     seed: u64,
     trial: u64,
 ) -> anyhow::Result<Analysis> {
-    let rows = scenario.rows(&mut Random::new(seed, trial), patients);
-    let options: Options = serde_json::from_value(scenario.request())?;
+    let rows = series::lines(&scenario.rows(&mut Random::new(seed, trial), patients));
+    let options: Options = serde_json::from_value(series::request(scenario))?;
     let run = |rows: &[String], options: &Options| -> anyhow::Result<Analysis> {
         let data =
             equipoise_table::read("trial.csv", rows.join("\n").as_bytes(), &Default::default())?;
@@ -94,7 +93,7 @@ fn study(
         let default = result
             .sensitivity
             .iter()
-            .find(|other| other.label.starts_with(scenario.default_label()));
+            .find(|other| other.label.starts_with(series::default_label(scenario)));
         let default =
             covers(default.map_or(&result.primary.estimate, |other| &other.estimate), truth);
         Ok((result.primary.estimate, default))
@@ -128,8 +127,8 @@ pub fn print(trials: u64, seed: u64, names: &[String]) -> anyhow::Result<()> {
     );
     let wanted = |name: &str| names.is_empty() || names.iter().any(|start| name.starts_with(start));
     for (name, series, severity) in STUDIES.into_iter().filter(|study| wanted(study.0)) {
-        let scenario = Scenario { series, severity };
-        let (patients, truth) = (scenario.patients(), scenario.truth(4_000_000));
+        let scenario = Scenario { series, severity, strength: 1.0 };
+        let (patients, truth) = (scenario.patients(), series::truth(scenario, 4_000_000));
         let Coverage { chosen, default, bias, method: (method, share) } =
             study(scenario, patients, truth, trials, seed)?;
         let bias = bias.map_or(String::new(), |bias| format!("{bias:.2}"));
@@ -151,9 +150,10 @@ mod tests {
     fn small_studies_cover_the_truth_where_the_default_does_not() {
         let (mut chosen, mut default) = (0.0, 0.0);
         for (name, series, severity) in &STUDIES[..11] {
-            let scenario = Scenario { series: *series, severity: *severity };
+            let scenario = Scenario { series: *series, severity: *severity, strength: 1.0 };
             let found =
-                study(scenario, scenario.patients() / 3, scenario.truth(100_000), 40, 1).unwrap();
+                study(scenario, scenario.patients() / 3, series::truth(scenario, 100_000), 40, 1)
+                    .unwrap();
             assert!(found.chosen >= 33.0 / 40.0, "{name}: {}", found.chosen);
             assert!(found.bias.is_none_or(|bias| bias.abs() < 0.6), "{name}: {:?}", found.bias);
             (chosen, default) = (chosen + found.chosen / 11.0, default + found.default / 11.0);

@@ -10,7 +10,7 @@ use crate::record_input::Lookup;
 use crate::response::{Answer, File, Shown};
 use crate::trial_input::Reading;
 use crate::{Context, Error, desk, online, seal};
-use equipoise_llm::{Allowance, Client, Environment};
+use equipoise_llm::Allowance;
 use equipoise_records::Record;
 use equipoise_redesign::{Adviser, Case, Failure, Redesign, Settings, Sources, redesign};
 use equipoise_review::review;
@@ -119,7 +119,7 @@ impl RedesignTrial {
         model: &Model,
         context: &Context,
     ) -> Result<Answer<Redesigned>, Error> {
-        let client = Client::within(ALLOWANCE, &self.model, &Environment::of_process())?;
+        let client = context.model_within(ALLOWANCE, &self.model)?;
         let (record, successor) = (&reading.record, self.successor(context)?);
         let (mut warnings, mut articles) = (Vec::new(), Vec::new());
         let mut shelf = Shelf::open(self, context, &mut warnings)?;

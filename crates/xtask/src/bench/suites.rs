@@ -1,0 +1,57 @@
+//! Generates a suite from a fresh seed and runs the built-in agent: the time, memory and scores.
+
+use super::{Bench, Job, peak_memory};
+use itertools::Itertools;
+use serde_json::Value;
+use std::time::Instant;
+
+fn list<'a>(value: &'a Value, key: &str) -> impl Iterator<Item = &'a Value> + Clone + use<'a> {
+    value[key].as_array().into_iter().flatten()
+}
+
+fn row(label: &str, of: &Value, names: &[&Value]) {
+    let cell = |name: &&Value| {
+        let own = list(of, "scores").find(|own| own["name"] == **name)?;
+        let [estimate, lower, upper] =
+            ["estimate", "lower", "upper"].map(|key| 100.0 * own[key].as_f64().unwrap_or(f64::NAN));
+        Some(format!("{estimate:.1} ({lower:.0} to {upper:.0})"))
+    };
+    println!("| {label} | {} |", names.iter().map(|own| cell(own).unwrap_or_default()).join(" | "));
+}
+
+impl Bench {
+    /// `flags` go to `bench generate`.
+    pub(super) fn suite(&self, flags: &[&str]) -> anyhow::Result<()> {
+        let folder = self.folder.path().join(flags[0]).to_string_lossy().into_owned();
+        let steps = [
+            [&["bench", "generate", "--out", &folder], flags].concat(),
+            vec!["bench", "run", &folder, "--agent", "builtin"],
+        ];
+        for words in steps {
+            let start = Instant::now();
+            let memory = peak_memory(&mut self.stored(&words))?.unwrap_or_default();
+            println!("bench {}: {:.1} s, {memory:.0} MB.", words[1], start.elapsed().as_secs_f64());
+        }
+        let mut job = Job::new("bench score", self.stored(&["bench", "score", &folder]), 1);
+        job.time()?;
+        let names = list(&job.output, "headline").collect_vec();
+        println!(
+            "\n| | {} |\n|---|{}",
+            names.iter().filter_map(|own| own.as_str()).join(" | "),
+            "--:|".repeat(names.len())
+        );
+        for run in list(&job.output, "runs").chain(list(&job.output, "baselines")) {
+            row(run["name"].as_str().unwrap_or_default(), run, &names);
+            for group in
+                list(run, "groups").filter(|own| own["by"] == "assumption" || own["by"] == "world")
+            {
+                row(&format!("in {}", group["name"]), group, &names);
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn analysis() -> anyhow::Result<()> {
+    Bench::new()?.suite(&["analysis"])
+}
