@@ -2,7 +2,7 @@
 
 use crate::folder::{Manifest, Staging};
 use crate::suite::Task;
-use crate::suites::{analysis, atlas, dose};
+use crate::suites::{analysis, atlas, dose, programme};
 use crate::{Error, SuiteName};
 use equipoise_numerics::monte_carlo::Watcher;
 use equipoise_numerics::random::Random;
@@ -19,8 +19,8 @@ const MOST_TASKS: usize = 100_000;
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
     suite: SuiteName,
-    /// The tasks: 400 for analysis by default. For dose and atlas, a random sample of so many
-    /// trials or items, in place of all.
+    /// The tasks: by default 400 for analysis, and 20 for programme. For dose and atlas, a random
+    /// sample of so many trials or items, in place of all.
     #[arg(long, value_name = "N")]
     pub tasks: Option<usize>,
     /// By default a secret seed is drawn, and kept with the keys.
@@ -89,6 +89,7 @@ pub fn generate(recipe: &Recipe, out: &Path, watcher: &dyn Watcher) -> Result<Ge
     let seed = recipe.seed.map_or_else(drawn, Ok)?;
     let Source { tasks, make, notes } = match recipe.suite {
         SuiteName::Analysis => analysis::source(recipe.tasks, seed),
+        SuiteName::Programme => programme::source(recipe.tasks, seed),
         SuiteName::Dose => dose::source(recipe, seed)?,
         SuiteName::Atlas => atlas::source(recipe, seed)?,
     };

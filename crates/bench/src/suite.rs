@@ -18,11 +18,13 @@ pub enum SuiteName {
     Dose,
     /// Review a trial, from your copy of TrialAtlasBench.
     Atlas,
+    /// Take a drug from a confounded extract through three phases, after TrialAgentBench.
+    Programme,
 }
 
 impl SuiteName {
     pub fn name(self) -> &'static str {
-        ["analysis", "dose", "atlas"][self as usize]
+        ["analysis", "dose", "atlas", "programme"][self as usize]
     }
 
     pub(crate) fn suite(self) -> &'static dyn Suite {
@@ -30,6 +32,7 @@ impl SuiteName {
             Self::Analysis => &suites::analysis::Analysis,
             Self::Dose => &suites::dose::Dose,
             Self::Atlas => &suites::atlas::Atlas,
+            Self::Programme => &suites::programme::Programme,
         }
     }
 }

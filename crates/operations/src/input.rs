@@ -66,13 +66,14 @@ pub struct TrialFile {
 }
 
 impl Input {
-    /// The text of a TOML file of some `kind`: "trial", "evidence" or "figure".
+    /// The text of a TOML file of some `kind`: "trial", "evidence", "figure" or "programme".
     pub fn source(&self, kind: &str, context: &Context) -> Result<Source, Error> {
         let (name, bytes) = match self {
             Self::Path(path) => {
                 let start = match kind {
                     "trial" => "init > trial.toml",
                     "figure" => "evidence digitize FIGURE --out FOLDER",
+                    "programme" => "init programme > programme.toml",
                     _ => "init evidence > evidence.toml",
                 };
                 let mend =
@@ -202,20 +203,24 @@ impl Input {
         Ok(text)
     }
 
-    /// Reads a table. One that is given inline goes by the name of its `role`.
+    /// A table's name and bytes. One that is given inline goes by the name of its `role`.
+    pub fn table_bytes(&self, role: &str, context: &Context) -> Result<(String, Vec<u8>), Problem> {
+        Ok(match self {
+            Self::Path(path) => {
+                (self.name(), context.read(path, equipoise_table::LARGEST_FILE, "Check the path.")?)
+            }
+            Self::Inline { text } => (role.to_owned(), text.clone().into_bytes()),
+        })
+    }
+
     pub fn table(
         &self,
         role: &str,
         options: &equipoise_table::Options,
         context: &Context,
     ) -> Result<Table, Problem> {
-        let table = match self {
-            Self::Path(path) => {
-                let bytes = context.read(path, equipoise_table::LARGEST_FILE, "Check the path.")?;
-                equipoise_table::read(&path.display().to_string(), &bytes, options)
-            }
-            Self::Inline { text } => equipoise_table::read(role, text.as_bytes(), options),
-        };
+        let (name, bytes) = self.table_bytes(role, context)?;
+        let table = equipoise_table::read(&name, &bytes, options);
         table.map_err(|fault| Problem::value(fault.cause, fault.mend))
     }
 }

@@ -29,12 +29,13 @@ pub use response::{File, Response};
 use commands::{
     Analyze, BenchGenerate, BenchRun, BenchScore, Design, DoseChoose, DoseNext, DoseSimulate,
     DoseTable, EvidenceDigitize, EvidenceDraft, EvidenceExtract, EvidencePredict,
-    EvidenceReconstruct, Init, MemoryClear, MemoryList, Monitor, RedesignTrial, RegistryFda,
-    RegistryImport, RegistryPrecedents, RegistryPubmed, RegistryRisk, RegistrySearch, RegistryShow,
-    RegistrySync, RegistryTrain, ReviewTrial, Schema, Simulate,
+    EvidenceReconstruct, Init, MemoryClear, MemoryList, Monitor, ProgrammeDecide,
+    ProgrammeNominate, RedesignTrial, RegistryFda, RegistryImport, RegistryPrecedents,
+    RegistryPubmed, RegistryRisk, RegistrySearch, RegistryShow, RegistrySync, RegistryTrain,
+    ReviewTrial, Schema, Simulate,
 };
 
-static TABLE: [Operation; 31] = [
+static TABLE: [Operation; 33] = [
     Operation::of::<Init>(),
     Operation::of::<EvidenceDigitize>(),
     Operation::of::<EvidenceExtract>(),
@@ -51,6 +52,8 @@ static TABLE: [Operation; 31] = [
     Operation::of::<Simulate>(),
     Operation::of::<Monitor>(),
     Operation::of::<Analyze>(),
+    Operation::of::<ProgrammeNominate>(),
+    Operation::of::<ProgrammeDecide>(),
     Operation::of::<RegistryShow>(),
     Operation::of::<RegistryImport>(),
     Operation::of::<RegistrySync>(),

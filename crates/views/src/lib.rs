@@ -9,6 +9,7 @@ mod design;
 pub mod dose;
 mod evidence;
 mod monitoring;
+pub mod programme;
 mod r_script;
 pub mod redesign;
 pub mod registry;

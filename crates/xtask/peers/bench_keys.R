@@ -13,7 +13,7 @@ weighted <- function(d) {
   # Within a day, events come before dropouts.
   d$end <- d$DAYS - 0.5 * d$EVENT
   d$left <- d$EVENT == 0 & d$DAYS < tau
-  fit <- coxph(model("Surv(end, left)", straight), d)
+  fit <- coxph(model("Surv(end, left)", straight), d, model = TRUE)
   base <- basehaz(fit, centered = FALSE)
   before <- stepfun(base$time, c(0, base$hazard), right = TRUE)
   relative <- exp(drop(model.matrix(fit) %*% coef(fit)))

@@ -7,6 +7,7 @@ mod bench;
 mod coverage;
 mod dose_tree;
 mod evidence;
+mod nomination;
 mod r_scripts;
 mod redesign;
 mod reference;
@@ -87,6 +88,16 @@ enum Task {
         #[arg(long, default_value_t = 1)]
         seed: u64,
     },
+    /// Time a nomination and sixty programmes from a fresh seed, and score them.
+    BenchProgramme,
+    /// Count how often the intervals of `programme nominate` cover the truth.
+    Nomination {
+        /// The extracts of each world.
+        #[arg(long, default_value_t = 300)]
+        extracts: u64,
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+    },
     /// Score `dose choose` against the reference labels of TrialDesignBench.
     DoseTree,
     /// Simulate trials of known truth, and count how often the intervals of `analyze` cover it.
@@ -147,6 +158,8 @@ fn main() -> anyhow::Result<()> {
         Task::Redesign => redesign::print(),
         Task::BenchSuite => bench::suites::analysis(),
         Task::SuiteKeys { tasks, seed } => suite_keys::check_keys(tasks, seed),
+        Task::BenchProgramme => bench::suites::programme(),
+        Task::Nomination { extracts, seed } => nomination::print(extracts.max(1), seed),
         Task::DoseTree => dose_tree::print(),
         Task::Digitize { seed, figures } => evidence::digitize::print(seed, figures),
         Task::Coverage { trials, seed, names } => coverage::print(trials.max(1), seed, &names),

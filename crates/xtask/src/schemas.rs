@@ -7,7 +7,7 @@ use std::path::PathBuf;
 /// Each schema's path and text, as the code now gives it.
 fn current() -> anyhow::Result<Vec<(PathBuf, String)>> {
     let mut schemas = Vec::new();
-    for file in ["trial", "evidence", "prior", "figure"] {
+    for file in ["trial", "evidence", "prior", "figure", "programme"] {
         let response = find("schema")?.call(json!({ "file": file }), &Context::default())?;
         schemas.push((file.to_owned(), response.result()["schema"].clone()));
     }

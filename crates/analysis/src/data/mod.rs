@@ -10,6 +10,7 @@ pub(crate) mod names;
 mod outcome;
 mod repeats;
 mod selection;
+pub(crate) mod several;
 mod sieve;
 mod tables;
 mod times;

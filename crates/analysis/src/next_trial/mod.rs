@@ -1,7 +1,7 @@
 //! Sizes the trial that would confirm an estimate, and writes its trial file.
 
 mod file;
-mod shrinkage;
+pub mod shrinkage;
 mod times;
 mod values;
 

@@ -4,3 +4,4 @@ pub mod analysis;
 pub mod atlas;
 mod copy;
 pub mod dose;
+pub mod programme;

@@ -29,11 +29,12 @@ struct Output {
 }
 
 /// The first word of each family of commands, and what they are for.
-const FAMILIES: [(&str, &str); 5] = [
+const FAMILIES: [(&str, &str); 6] = [
     ("evidence", "From published survival curves to a prediction and a sized trial"),
     ("dose", "Choose, simulate, print and run a phase I design"),
     ("registry", "Read, keep and search real trials, and find a trial's precedents and risks"),
     ("bench", "Generate tasks for AI agents, run any agent on them, and score it"),
+    ("programme", "Nominate a candidate, and decide after each phase whether to go on"),
     ("memory", "List or clear what reviews and redesigns have learnt"),
 ];
 

@@ -15,12 +15,13 @@ macro_rules! templates {
     };
 }
 
-const TEMPLATES: [(&str, &str, FileKind); 17] = templates! {
+const TEMPLATES: [(&str, &str, FileKind); 18] = templates! {
     Trial in "../../templates/": "survival" "non-inferiority" "strata" "switching" "cure"
         "binary" "continuous" "count" "simon" "dose" "dose-optimal";
     Trial in "../../../../examples/": "nsclc" "keynote-189" "examine" "gefitinib";
     Evidence in "../../templates/": "evidence";
     Evidence in "../../../../examples/": "first-line-lung";
+    Programme in "../../templates/": "programme";
 };
 
 /// A request for a file to start from.
@@ -64,7 +65,8 @@ struct Listed {
 
 impl Request for Init {
     const NAME: &'static str = "init";
-    const SUMMARY: &'static str = "Print a commented trial file or evidence file to start from";
+    const SUMMARY: &'static str =
+        "Print a commented trial, evidence or programme file to start from";
     type Result = Template;
 
     fn answer(self, _: &Context) -> Result<Answer<Template>, Error> {
@@ -76,6 +78,7 @@ impl Request for Init {
             kind,
             command: match kind {
                 FileKind::Evidence => "evidence predict",
+                FileKind::Programme => "programme nominate",
                 _ if text.contains("\n[dose]") => "dose simulate",
                 _ => "design",
             },

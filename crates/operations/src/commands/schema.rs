@@ -17,6 +17,7 @@ pub enum FileKind {
     Evidence,
     Prior,
     Figure,
+    Programme,
 }
 
 /// A request for a file's JSON Schema.
@@ -43,6 +44,7 @@ impl FileKind {
             Self::Evidence => "evidence",
             Self::Prior => "prior",
             Self::Figure => "figure",
+            Self::Programme => "programme",
         }
     }
 
@@ -56,6 +58,7 @@ impl FileKind {
             }
             Self::Prior => generator.into_root_schema_for::<equipoise_trial::prior::Prior>(),
             Self::Figure => generator.into_root_schema_for::<equipoise_figures::layout::Layout>(),
+            Self::Programme => generator.into_root_schema_for::<equipoise_programme::Programme>(),
         };
         schema.to_value()
     }

@@ -11,7 +11,8 @@ use std::str::FromStr;
 pub struct List<T: JsonSchema>(#[schemars(with = "Either<Word, Vec<T>>")] pub Vec<T>);
 
 /// Any one value, as its text.
-pub(crate) struct Word(pub String);
+#[derive(Clone, Debug, PartialEq)]
+pub struct Word(pub String);
 
 written_as_text!(Word, { "type": ["string", "number"] });
 

@@ -45,7 +45,7 @@ mod time;
 pub use calendar::{Age, When};
 pub use dose::{Doses, Level, Rates};
 pub use either::Either;
-pub use list::List;
+pub use list::{List, Word};
 pub use named::{Phase, Spending, Test};
 pub use number::{Amount, Number, Positive, Probability};
 pub use text::{any_case, some_case};

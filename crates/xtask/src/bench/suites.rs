@@ -1,6 +1,9 @@
 //! Generates a suite from a fresh seed and runs the built-in agent: the time, memory and scores.
 
-use super::{Bench, Job, peak_memory};
+use super::registry::measure;
+use super::{Bench, Job, peak_memory, peer};
+use equipoise_bench::suites::programme::world::{Kind, World};
+use equipoise_numerics::random::Random;
 use itertools::Itertools;
 use serde_json::Value;
 use std::time::Instant;
@@ -54,4 +57,35 @@ impl Bench {
 
 pub fn analysis() -> anyhow::Result<()> {
     Bench::new()?.suite(&["analysis"])
+}
+
+/// One nomination, beside the same weights and risks in R if it has nnet; and then sixty runs.
+pub fn programme() -> anyhow::Result<()> {
+    let (bench, random) = (Bench::new()?, &mut Random::new(1, 0));
+    let request = crate::nomination::request(
+        &World::draw(Kind::ReversedRanking, false, random),
+        10_000,
+        random,
+    )?;
+    let mut command = bench.stored(&["programme", "nominate"]);
+    let files = [("programme", "programme.toml"), ("data", "extract.csv")]
+        .map(|own| (own.0, bench.folder.path().join(own.1)));
+    for (key, path) in &files {
+        std::fs::write(path, request[key]["text"].as_str().unwrap_or_default())?;
+        command.arg(path);
+    }
+    let (seconds, memory, _) = measure(command, 5)?;
+    println!(
+        "A nomination on 10,000 patients, with 500 resamples: {seconds:.2} s, {memory:.0} MB."
+    );
+    if let Some(mut command) = peer("nnet", "nominate_speed.R") {
+        command.arg(&files[1].1);
+        let mut job = Job::new("R", command, 1);
+        job.time()?;
+        println!(
+            "R takes {:.0} times as long for each resample.",
+            job.median() / (seconds / 500.0)
+        );
+    }
+    bench.suite(&["programme", "--tasks", "60"])
 }

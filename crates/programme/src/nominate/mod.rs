@@ -1,0 +1,408 @@
+//! Which candidate an observational extract supports, if any.
+
+mod confounding;
+mod result;
+
+pub use result::{Confounding, Nomination, Standing};
+
+use crate::file::{Candidate, amount};
+use crate::next_phase::Outlook;
+use crate::outcome::in_the_file;
+use crate::record::{Entry, Record, Stamp};
+use crate::{Effect, Objective, Programme, Unit};
+use equipoise_analysis::several::{Overlap, Question, Several, compare};
+use equipoise_analysis::variable::mean_and_sd;
+use equipoise_analysis::{Options, Tables};
+use equipoise_trial::Problem;
+use equipoise_trial::wording::{percent, series, significant};
+use itertools::{Itertools, chain};
+
+/// The share of patients who are unlike a treatment's own, past which it is not judged, and past
+/// which the data are refused.
+const POOR_OVERLAP: f64 = 0.1;
+const NO_OVERLAP: f64 = 0.5;
+/// The standardised differences that weighting may leave: without a warning, and at most.
+const BALANCED: f64 = 0.1;
+const UNBALANCED: f64 = 0.2;
+const FEWEST_EFFECTIVE: f64 = 30.0;
+
+/// Why a treatment's patients cannot stand for all.
+fn unfit(own: &Overlap) -> Option<String> {
+    let name = &own.treatment;
+    let faults = [
+        (
+            own.unlike > POOR_OVERLAP,
+            format!("{} of the patients are unlike any who had {name}", percent(own.unlike, 0)),
+        ),
+        (
+            own.imbalance > UNBALANCED,
+            format!(
+                "weighting leaves those who had {name} {:.2} standard deviations from the rest",
+                own.imbalance
+            ),
+        ),
+        (
+            own.effective_patients < FEWEST_EFFECTIVE,
+            format!(
+                "those who had {name} count as only {:.0} once weighted",
+                own.effective_patients
+            ),
+        ),
+    ];
+    faults.into_iter().find(|own| own.0).map(|own| own.1)
+}
+
+/// The data, under a programme's objective. A treatment is known by its place, and the control's is 0.
+struct Scales<'a> {
+    programme: &'a Programme,
+    several: &'a Several,
+}
+
+/// Picks each treatment's value of an outcome: raw, adjusted, or in one resample.
+#[derive(Clone, Copy)]
+enum View {
+    Raw,
+    Adjusted,
+    Draw(usize),
+}
+
+impl Scales<'_> {
+    fn draws(&self) -> usize {
+        self.several.outcomes[0].draws.len()
+    }
+
+    fn means(&self, outcome: usize, view: View) -> Option<&[f64]> {
+        let own = self.several.outcomes.get(outcome)?;
+        Some(match view {
+            View::Raw => &own.raw,
+            View::Adjusted => &own.adjusted,
+            View::Draw(draw) => &own.draws[draw],
+        })
+    }
+
+    fn benefit(&self, at: usize, view: View) -> f64 {
+        self.means(0, view).map_or(0.0, |own| self.programme.efficacy.sign() * (own[at] - own[0]))
+    }
+
+    fn excess(&self, at: usize, view: View) -> f64 {
+        let harm = self.programme.harm.as_ref().zip(self.means(1, view));
+        harm.map_or(0.0, |(harm, own)| -harm.sign() * (own[at] - own[0]))
+    }
+
+    /// The utility of one unit of benefit.
+    fn worth(&self) -> f64 {
+        let [each, patients] = [self.programme.value.benefit, self.programme.value.patients]
+            .map(|own| own.map_or(1.0, |it| it.0));
+        [1.0, 1.0, each, each * patients][self.programme.objective as usize]
+    }
+
+    fn utility(&self, at: usize, view: View) -> f64 {
+        let (value, own) = (&self.programme.value, &self.programme.candidates[at - 1]);
+        let net = self.benefit(at, view)
+            - value.harm_weight.map_or(0.0, |own| own.0) * self.excess(at, view);
+        match self.programme.objective {
+            Objective::Efficacy => self.benefit(at, view),
+            Objective::BenefitRisk => net,
+            Objective::CostEffectiveness => self.worth() * net - amount(own.cost),
+            Objective::NetValue => {
+                self.worth() * net
+                    - value.patients.map_or(0.0, |own| own.0) * amount(own.cost)
+                    - amount(own.development_cost)
+            }
+        }
+    }
+
+    fn effect(&self, of: impl Fn(View) -> f64) -> Effect {
+        let draws = (0..self.draws()).map(|draw| of(View::Draw(draw))).collect_vec();
+        Effect::normal(of(View::Adjusted), mean_and_sd(&draws).1)
+    }
+
+    /// The candidates, the best first.
+    fn order(&self, view: View) -> Vec<usize> {
+        (1..=self.programme.candidates.len())
+            .sorted_by(|&a, &b| self.utility(b, view).total_cmp(&self.utility(a, view)))
+            .collect()
+    }
+
+    fn ruled_out(
+        &self,
+        at: usize,
+        own: &Candidate,
+        benefit: Effect,
+        excess: Effect,
+    ) -> Option<String> {
+        let Programme { efficacy, harm, budget, phases, .. } = self.programme;
+        let risk = self.effect(|view| self.means(1, view).map_or(0.0, |own| own[at]));
+        let least_cost =
+            amount(own.development_cost) + phases.iter().map(|own| own.cost(0)).sum::<f64>();
+        let faults = [
+            (
+                benefit.upper < efficacy.worthwhile(),
+                "its benefit is clearly less than is worthwhile",
+            ),
+            (
+                harm.as_ref().is_some_and(|own| excess.lower > own.most_excess()),
+                "its excess of harm is clearly over the limit",
+            ),
+            (
+                harm.as_ref().and_then(|own| own.most_risk).is_some_and(|own| risk.lower > own.0),
+                "its risk of harm is clearly over the limit",
+            ),
+            (budget.is_some_and(|own| least_cost > own.0), "developing it is over budget"),
+        ];
+        unfit(&self.several.overlap[at])
+            .or(faults.into_iter().find(|own| own.0).map(|own| own.1.to_owned()))
+    }
+
+    fn standings(&self) -> Vec<(usize, Standing)> {
+        let (raw, has_harm) = (self.order(View::Raw), self.programme.harm.is_some());
+        let bests = (0..self.draws()).map(|draw| self.order(View::Draw(draw))[0]).counts();
+        let standing = |(at, rank): (usize, usize)| {
+            let (own, benefit) =
+                (&self.programme.candidates[at - 1], self.effect(|view| self.benefit(at, view)));
+            let excess = self.effect(|view| self.excess(at, view));
+            let standing = Standing {
+                name: own.name.clone(),
+                patients: self.several.overlap[at].patients,
+                rank,
+                raw_rank: 1 + raw.iter().take_while(|&&own| own != at).count(),
+                benefit,
+                raw_benefit: self.benefit(at, View::Raw),
+                excess_harm: has_harm.then_some(excess),
+                raw_excess_harm: has_harm.then(|| self.excess(at, View::Raw)),
+                utility: self.effect(|view| self.utility(at, view)),
+                chance_of_best: bests.get(&at).map_or(0.0, |&own| own as f64 / self.draws() as f64),
+                ruled_out: self.ruled_out(at, own, benefit, excess),
+            };
+            (at, standing)
+        };
+        self.order(View::Adjusted).into_iter().zip(1..).map(standing).collect()
+    }
+
+    /// Why nothing is nominated, and what would change that. `best` is of those not ruled out.
+    fn withheld(&self, best: Option<&Standing>, all: &[(usize, Standing)]) -> Option<[String; 2]> {
+        let (columns, unit) = (&self.programme.columns, self.programme.efficacy.unit());
+        let [why, mend] = match (unfit(&self.several.overlap[0]), best) {
+            _ if !columns.unrecorded.is_empty() => [
+                format!(
+                    "the extract does not record {}, so it cannot rank the candidates",
+                    series(&columns.unrecorded)
+                ),
+                "An extract that records every known confounder, or a randomised comparison."
+                    .to_owned(),
+            ],
+            (Some(why), _) => {
+                [why, "An extract of patients who could have had any of the treatments.".to_owned()]
+            }
+            (None, None) => {
+                let each = all.iter().filter_map(|own| {
+                    Some(format!("{}: {}", own.1.name, own.1.ruled_out.as_ref()?))
+                });
+                [
+                    format!("every candidate is ruled out ({})", each.format("; ")),
+                    "Another candidate, or better data on one that could not be judged.".to_owned(),
+                ]
+            }
+            (None, Some(own)) if own.benefit.lower <= 0.0 => [
+                format!(
+                    "the best candidate, {}, has a benefit of {}, which may be none",
+                    own.name,
+                    own.benefit.words(unit)
+                ),
+                format!(
+                    "An estimate of over {} at this precision, or more patients.",
+                    unit.words(own.benefit.estimate - own.benefit.lower)
+                ),
+            ],
+            (None, Some(own)) if own.utility.estimate <= 0.0 => [
+                format!(
+                    "the benefit of the best candidate, {}, does not outweigh its harm and cost",
+                    own.name
+                ),
+                format!(
+                    "A benefit that is larger by {}, or less harm or cost.",
+                    unit.words(-own.utility.estimate / self.worth())
+                ),
+            ],
+            _ => return None,
+        };
+        Some([format!("Nominate nothing: {why}."), mend])
+    }
+}
+
+fn compared(
+    programme: &Programme,
+    tables: &Tables,
+    draws: u64,
+    seed: u64,
+) -> Result<Several, Problem> {
+    let columns = &programme.columns;
+    if columns.confounders.is_empty() && columns.categorical.is_empty() {
+        let mend = "List what bore on both the choice of treatment and the outcomes.";
+        return Err(Problem::new(
+            "columns.confounders",
+            "an extract cannot be adjusted without them",
+            mend,
+        ));
+    }
+    let outcomes =
+        chain([("efficacy", &programme.efficacy)], programme.harm.iter().map(|own| ("harm", own)));
+    let roles =
+        outcomes.clone().flat_map(|own| [&own.1.time, &own.1.event, &own.1.measure]).flatten();
+    let column = |name: &String| tables.data.column(name).map(|own| own.name());
+    let mut confounders = chain(&columns.confounders, &columns.categorical).filter_map(column);
+    if let Some(name) = confounders.find(|name| roles.clone().any(|own| column(own) == Some(name)))
+    {
+        return Err(Problem::new(
+            "columns.confounders",
+            format!("`{name}` is an outcome"),
+            "List only what was known before treatment.",
+        ));
+    }
+    let patients = &Options {
+        no_adam: true,
+        arm: Some(columns.treatment.clone()),
+        subject: columns.patient.clone(),
+        covariates: columns.confounders.clone(),
+        categorical: columns.categorical.clone(),
+        at_baseline: [&columns.confounders[..], &columns.categorical].concat(),
+        ..Options::default()
+    };
+    let outcomes = &outcomes.map(|(key, own)| (key, own.options())).collect_vec();
+    let question =
+        Question { patients, treatments: &programme.treatments(), outcomes, draws, seed };
+    let several = compare(tables, &question).map_err(in_the_file)?;
+    match several.overlap.iter().find(|own| own.unlike > NO_OVERLAP).and_then(unfit) {
+        Some(why) => Err(Problem::new(
+            "columns.confounders",
+            format!("the treatments do not overlap: {why}"),
+            "Keep only the patients who could have had any.",
+        )),
+        None => Ok(several),
+    }
+}
+
+fn fragility(own: &Confounding, runner_up: Option<(&Standing, f64)>, unit: Unit) -> Vec<String> {
+    let hidden = own.e_value_to_worthwhile.filter(|&own| own > 1.0).map(|ratio| {
+        format!(
+            "An unmeasured confounder with a risk ratio of {} for both the treatment and the outcome could \
+             leave less than a worthwhile benefit.",
+            significant(ratio, 2)
+        )
+    });
+    let rival = runner_up.map(|(rival, lead)| {
+        format!(
+            "{} would be nominated if its benefit were larger by {}.",
+            rival.name,
+            unit.words(lead)
+        )
+    });
+    chain!(hidden, rival, ["A randomised trial that disagrees outweighs this extract.".to_owned()])
+        .collect()
+}
+
+/// `patients` is the size of the first phase, in place of the file's.
+pub fn nominate(
+    programme: &Programme,
+    tables: &Tables,
+    [draws, seed]: [u64; 2],
+    patients: Option<u64>,
+    mut record: Record,
+    stamp: Stamp,
+) -> Result<Nomination, Problem> {
+    record.admit(programme, 0, &stamp)?;
+    let several = compared(programme, tables, draws, seed)?;
+    let (scales, efficacy) = (Scales { programme, several: &several }, &programme.efficacy);
+    let all = scales.standings();
+    let mut open = all.iter().filter(|own| own.1.ruled_out.is_none());
+    let (best, second) = (open.next(), open.next());
+    let (at, first) = best.unwrap_or(&all[0]);
+    let runner_up = second
+        .map(|own| (&own.1, (first.utility.estimate - own.1.utility.estimate) / scales.worth()));
+    let confounding = confounding::of(first, *at, runner_up.map(|own| own.1), efficacy, &several);
+    let (nominee, reason, what_would_change_it) = match scales
+        .withheld(best.map(|own| &own.1), &all)
+    {
+        Some([reason, mend]) => (None, reason, vec![mend]),
+        None => {
+            let harm = programme
+                .harm
+                .as_ref()
+                .zip(first.excess_harm)
+                .map(|own| format!(", and its excess of harm {}", own.1.words(own.0.unit())));
+            let passed = all.iter().take(first.rank - 1).filter_map(|own| {
+                Some(format!(" {} ranks higher, but {}.", own.1.name, own.1.ruled_out.as_ref()?))
+            });
+            let raw = all.iter().find(|own| own.1.raw_rank == 1 && own.1.rank > first.rank);
+            let raw = raw.map(|own| format!(" {} comes first only before adjustment.", own.1.name));
+            let reason = format!(
+                "Nominate {}. After adjustment its benefit is {}{}.{}",
+                first.name,
+                first.benefit.words(efficacy.unit()),
+                harm.unwrap_or_default(),
+                chain(passed, raw).join("")
+            );
+            (Some(first), reason, fragility(&confounding, runner_up, efficacy.unit()))
+        }
+    };
+
+    let outcomes = [Some(efficacy), programme.harm.as_ref()];
+    let control = [0, 1].map(|at| Some(several.outcomes.get(at)?.adjusted[0]));
+    let spread = [0, 1].map(|at| {
+        if outcomes[at]?.unit() == Unit::Own { several.outcomes[at].sd } else { control[at] }
+    });
+    let mut warnings = several.warnings.clone();
+    let planned = nominee.zip(programme.phases.first()).map(|(own, phase)| {
+        let benefit = Some(doubted(own.benefit, programme));
+        let next =
+            Outlook { programme, candidate: &own.name, spread, benefit, spent: 0.0, patients }
+                .plan(phase)?;
+        warnings.extend(next.shortfall(phase));
+        Ok::<_, Problem>(next)
+    });
+    let next_phase = planned.transpose()?;
+    let uneven = several
+        .overlap
+        .iter()
+        .filter(|own| own.imbalance > BALANCED)
+        .map(|own| &own.treatment)
+        .collect_vec();
+    warnings.extend((!uneven.is_empty()).then(|| {
+        format!(
+            "Weighting leaves a standardised difference of over {BALANCED} for {}.",
+            series(uneven)
+        )
+    }));
+    record.add(Entry {
+        phase: 0,
+        candidate: nominee.map(|own| own.name.clone()),
+        recommendation: if nominee.is_some() { "nominate" } else { "withhold" }.to_owned(),
+        reason: reason.clone(),
+        benefit: nominee.map(|own| own.benefit),
+        excess_harm: nominee.and_then(|own| own.excess_harm),
+        spread,
+        stamp,
+    });
+    Ok(Nomination {
+        nominee: nominee.map(|own| own.name.clone()),
+        reason,
+        what_would_change_it,
+        objective: programme.objective,
+        units: outcomes.map(|own| own.map(|it| it.unit())),
+        control,
+        draws: scales.draws(),
+        candidates: all.into_iter().map(|own| own.1).collect(),
+        confounding,
+        overlap: several.overlap,
+        balance: several.balance,
+        next_phase,
+        record: record.decisions,
+        data: several.account,
+        warnings,
+    })
+}
+
+/// An observational benefit, with an assumed bias whose standard deviation is the worthwhile benefit.
+pub(crate) fn doubted(benefit: Effect, programme: &Programme) -> Effect {
+    Effect::normal(benefit.estimate, benefit.se.hypot(programme.efficacy.worthwhile()))
+}
