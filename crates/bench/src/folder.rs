@@ -178,21 +178,26 @@ impl Folder {
     }
 
     /// The same, given that folder, or a run's own or its report's, whose name is then returned.
-    pub fn holding(path: &Path) -> Result<(Self, Option<String>), Problem> {
+    /// Each folder is opened where `locate` says.
+    pub fn holding(
+        path: &Path,
+        locate: impl Fn(&Path) -> Result<PathBuf, Problem>,
+    ) -> Result<(Self, Option<String>), Problem> {
         #[derive(Deserialize)]
         struct Report {
             folder: PathBuf,
             run: String,
         }
+        let path = &locate(path)?;
         if let Ok(Some(Report { folder, run })) = load(&path.join("result.json"))
             && !path.join(MANIFEST).exists()
         {
-            return Ok((Self::open(&folder)?, Some(run)));
+            return Ok((Self::open(&locate(&folder)?)?, Some(run)));
         }
         let run = path.canonicalize().ok().filter(|own| own.join(RUN).is_file());
         let root = run.as_ref().and_then(|own| own.ancestors().nth(2)).unwrap_or(path);
         let name = run.as_ref().and_then(|own| Some(own.file_name()?.to_str()?.to_owned()));
-        Ok((Self::open(root)?, name))
+        Ok((Self::open(&locate(root)?)?, name))
     }
 
     /// The folders that no agent may see.

@@ -2,6 +2,7 @@
 
 use crate::curve::Curve;
 use crate::layout::PanelLayout;
+use crate::result::Overlay;
 use crate::source::Sheet;
 use equipoise_pdf::{Colour, Point, Rect};
 use equipoise_trial::Problem;
@@ -32,13 +33,13 @@ fn draw(image: &mut RgbImage, from: Point, to: Point, colour: Colour) {
     }
 }
 
-/// A PNG of the panel, with its width and height. A cross marks each end of the axes.
+/// A picture of the panel. A cross marks each end of the axes.
 pub fn overlay(
     sheet: &Sheet<'_>,
     panel: &PanelLayout,
     extent: Rect,
     curves: &[Curve],
-) -> Result<(Vec<u8>, [u32; 2]), Problem> {
+) -> Result<Overlay, Problem> {
     let (mut image, to_pixels) = sheet.view(extent, WIDTH / extent.size().max_side())?;
     // Few levels keep the file small.
     image.iter_mut().for_each(|part| *part = 255 - (255 - *part) / 16 * 7);
@@ -56,5 +57,7 @@ pub fn overlay(
     image
         .write_with_encoder(PngEncoder::new(&mut png))
         .map_err(|error| Problem::value(error.to_string(), "Crop the figure."))?;
-    Ok((png, [image.width(), image.height()]))
+    let ends = [0, 1].map(|own| to_pixels * Point::new(panel.x.places[own], panel.y.places[own]));
+    let size = [image.width(), image.height()];
+    Ok(Overlay { png, size, x: ends.map(|own| own.x), y: ends.map(|own| own.y) })
 }

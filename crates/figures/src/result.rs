@@ -50,9 +50,19 @@ pub struct Panel {
     pub rebuilt: Option<reconstruct::Panel>,
     /// Why there are no patients, if there are none.
     pub not_rebuilt: Option<String>,
-    /// The curves over the original, as a PNG with its width and height.
+    pub overlay: Overlay,
+}
+
+/// The picture of the curves over the original. Its measures are in pixels.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Overlay {
     #[serde(skip)]
-    pub overlay: (Vec<u8>, [u32; 2]),
+    pub png: Vec<u8>,
+    /// Its width and height.
+    pub size: [u32; 2],
+    /// Where the figure file's two `places` of each axis are.
+    pub x: [f64; 2],
+    pub y: [f64; 2],
 }
 
 /// One curve.

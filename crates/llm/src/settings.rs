@@ -23,7 +23,7 @@ pub enum Api {
 }
 
 /// The language model. What is left out comes from the environment, and then the config file.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema, Args)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema, Args)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "ModelSettings")]
 #[command(next_help_heading = "Language model")]

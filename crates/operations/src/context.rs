@@ -1,7 +1,7 @@
 //! What an operation may use: files, threads, and someone to tell of its progress.
 
-use crate::Error;
 use crate::root::Root;
+use crate::{Error, File, folder};
 use equipoise_llm::{Allowance, Client, Environment, Settings};
 use equipoise_numerics::monte_carlo::{Unwatched, Watcher};
 use equipoise_registry::Store;
@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const MOST_THREADS: usize = 1024;
+const STORE: &str = "store.sqlite";
 const LARGEST_MODEL: usize = 1 << 28;
 
 /// Shows a question to a person, and returns their answer; `None` if they have gone.
@@ -28,6 +29,7 @@ pub struct Context {
     watcher: Arc<dyn Watcher + Send>,
     asker: Option<Arc<Asker>>,
     root: Option<Root>,
+    store: Option<PathBuf>,
     /// It has no store, no network and no language model.
     is_alone: bool,
 }
@@ -39,6 +41,7 @@ impl Default for Context {
             watcher: Arc::new(Unwatched),
             asker: None,
             root: None,
+            store: None,
             is_alone: false,
         }
     }
@@ -65,9 +68,34 @@ impl Context {
         Self { asker: Some(asker), ..self }
     }
 
-    /// Uses no file outside this folder, from which relative paths then start.
+    /// Uses no file outside this folder, from which relative paths then start. The store and the
+    /// caches are then kept in it, and a request may choose no more of a language model than its name.
     pub fn within_root(self, folder: &Path) -> Result<Self, Error> {
         Ok(Self { root: Some(Root::new(folder)?), ..self })
+    }
+
+    /// Uses this store where a request names none. It need not be under the root.
+    #[must_use]
+    pub fn with_store(self, store: &Path) -> Self {
+        Self { store: Some(store.to_owned()), ..self }
+    }
+
+    /// Checks that files may be written here. This is no part of the public interface.
+    #[doc(hidden)]
+    pub fn check_folder(&self, path: &Path) -> Result<(), Error> {
+        folder::locate(path, self).map(drop)
+    }
+
+    /// Writes one file. This is no part of the public interface.
+    #[doc(hidden)]
+    pub fn save(&self, folder: &Path, name: &str, bytes: &[u8]) -> Result<(), Error> {
+        folder::write(folder, &[File::new(name, bytes)], self)
+    }
+
+    /// Reads a file that was written. This is no part of the public interface.
+    #[doc(hidden)]
+    pub fn saved(&self, path: &Path) -> Result<Vec<u8>, Error> {
+        Ok(self.read(path, isize::MAX as usize, "Make the request again.")?)
     }
 
     /// Leaves an operation nothing but its inputs.
@@ -78,6 +106,11 @@ impl Context {
     /// Where a path that a request gave leads, if it may be used.
     pub(crate) fn locate(&self, path: &Path) -> Result<PathBuf, Problem> {
         self.root.as_ref().map_or_else(|| Ok(path.to_owned()), |root| root.locate(path))
+    }
+
+    /// The same, for a folder whose files another crate will open.
+    pub(crate) fn locate_tree(&self, path: &Path) -> Result<PathBuf, Problem> {
+        self.root.as_ref().map_or_else(|| Ok(path.to_owned()), |root| root.locate_tree(path))
     }
 
     pub(crate) fn is_file(&self, path: &Path) -> bool {
@@ -137,18 +170,34 @@ impl Context {
         if self.is_alone {
             return Ok(None);
         }
-        Ok(Client::within(allowance, settings, &Environment::of_process())?)
+        let settings = match &self.root {
+            None => settings.clone(),
+            Some(root) => {
+                let own = Settings { name: settings.name.clone(), ..Settings::default() };
+                if own != *settings {
+                    let mend = "Give only `name`. The rest is set where the server is started.";
+                    return Err(Problem::new("model", "a request may not set this", mend).into());
+                }
+                Settings { cache: Some(root.state("replies")?), ..own }
+            }
+        };
+        Ok(Client::within(allowance, &settings, &Environment::of_process())?)
     }
 
     /// The way to the public services, as the environment sets it.
     pub(crate) fn access(&self, offline: bool) -> Access {
         let environment = Environment::of_process();
         let variable = |name| Some((name, environment.get(name)?.to_owned()));
-        let cache = environment.folder("XDG_CACHE_HOME", "LOCALAPPDATA", ".cache");
+        let cache = match &self.root {
+            Some(root) => root.state("services").ok(),
+            None => environment
+                .folder("XDG_CACHE_HOME", "LOCALAPPDATA", ".cache")
+                .map(|own| own.join("services")),
+        };
         let is_set = |value: &str| !matches!(&*value.to_lowercase(), "0" | "no" | "false");
         Access {
             variables: Access::VARIABLES.into_iter().filter_map(variable).collect(),
-            cache: cache.filter(|_| !self.is_alone).map(|folder| folder.join("services")),
+            cache: cache.filter(|_| !self.is_alone),
             offline: offline
                 || self.is_alone
                 || environment.get("EQUIPOISE_OFFLINE").is_some_and(is_set),
@@ -169,8 +218,12 @@ impl Context {
         }
         let named =
             named.map(|own| self.locate(own)).transpose().map_err(|own| own.at("--store"))?;
-        let named = named.or(environment.get("EQUIPOISE_STORE").map(PathBuf::from));
-        let path = named.or(usual.map(|folder| folder.join("store.sqlite")));
+        let named =
+            named.or(self.store.clone()).or(environment.get("EQUIPOISE_STORE").map(PathBuf::from));
+        let path = match &self.root {
+            Some(root) if named.is_none() => Some(root.state(STORE)?),
+            _ => named.or(usual.map(|folder| folder.join(STORE))),
+        };
         let homeless = || Problem::new("--store", "there is no home folder", "Name a file.");
         Ok(Store::open(&path.ok_or_else(homeless)?)?)
     }

@@ -1,8 +1,7 @@
 //! The table of operations: each capability as a typed request and a typed result.
 //!
-//! Internal to Equipoise: only the `equipoise` crate is a public interface. Every door (today the
-//! command line and `equipoise::call`) is a thin adapter over [`operations`]. An operation is
-//! synchronous, prints nothing, and returns its files as values.
+//! Internal to Equipoise: only the `equipoise` crate is a public interface. Every door is a thin
+//! adapter over [`operations`]. An operation is synchronous, prints nothing, and returns its files as values.
 
 mod batch;
 mod commands;
@@ -10,6 +9,7 @@ mod context;
 mod desk;
 mod dose_input;
 mod error;
+mod folder;
 mod input;
 mod online;
 mod operation;
@@ -29,13 +29,13 @@ pub use response::{File, Response};
 use commands::{
     Analyze, BenchGenerate, BenchRun, BenchScore, Design, DoseChoose, DoseNext, DoseSimulate,
     DoseTable, EvidenceDigitize, EvidenceDraft, EvidenceExtract, EvidencePredict,
-    EvidenceReconstruct, Init, MemoryClear, MemoryList, Monitor, ProgrammeDecide,
+    EvidenceReconstruct, Init, ListColumns, MemoryClear, MemoryList, Monitor, ProgrammeDecide,
     ProgrammeNominate, RedesignTrial, RegistryFda, RegistryImport, RegistryPrecedents,
     RegistryPubmed, RegistryRisk, RegistrySearch, RegistryShow, RegistrySync, RegistryTrain,
     ReviewTrial, Schema, Simulate,
 };
 
-static TABLE: [Operation; 33] = [
+static TABLE: [Operation; 34] = [
     Operation::of::<Init>(),
     Operation::of::<EvidenceDigitize>(),
     Operation::of::<EvidenceExtract>(),
@@ -51,6 +51,7 @@ static TABLE: [Operation; 33] = [
     Operation::of::<RedesignTrial>(),
     Operation::of::<Simulate>(),
     Operation::of::<Monitor>(),
+    Operation::of::<ListColumns>(),
     Operation::of::<Analyze>(),
     Operation::of::<ProgrammeNominate>(),
     Operation::of::<ProgrammeDecide>(),

@@ -15,6 +15,10 @@ pub(crate) trait Request: DeserializeOwned + JsonSchema + clap::Args + Send {
     const NAME: &'static str;
     /// One line on what it does.
     const SUMMARY: &'static str;
+    /// Whether a server may offer it. One that runs a caller's own command or code is not offered.
+    const IS_SERVED: bool = true;
+    /// Whether the folder for its files is a key of its request, `out`.
+    const READS_ITS_FOLDER: bool = false;
     type Result: Serialize + JsonSchema;
 
     fn answer(self, context: &Context) -> Result<Answer<Self::Result>, Error>;
@@ -36,6 +40,8 @@ pub(crate) fn with_keys<'de, D: Deserializer<'de>, T: DeserializeOwned>(
 pub struct Operation {
     name: &'static str,
     summary: &'static str,
+    is_served: bool,
+    reads_its_folder: bool,
     request_schema: fn() -> Value,
     result_schema: fn() -> Value,
     arguments: fn(Command) -> Command,
@@ -52,6 +58,8 @@ impl Operation {
         Self {
             name: R::NAME,
             summary: R::SUMMARY,
+            is_served: R::IS_SERVED,
+            reads_its_folder: R::READS_ITS_FOLDER,
             request_schema: || schemars::schema_for!(R).to_value(),
             result_schema: || {
                 SchemaSettings::default()
@@ -91,11 +99,35 @@ impl Operation {
         (self.request_schema)()
     }
 
-    /// The same, without the keys that are of no use where there is no store, network or model.
+    /// The same, as a server takes it. This is no part of the public interface.
+    #[doc(hidden)]
+    pub fn served_schema(&self) -> Value {
+        let mut schema = self.request_schema();
+        let model = schema.pointer_mut("/$defs/ModelSettings/properties");
+        if let Some(Value::Object(keys)) = model {
+            keys.retain(|key, _| key == "name");
+            schema["$defs"].as_object_mut().and_then(|own| own.shift_remove("Api"));
+        }
+        schema
+    }
+
+    /// Whether a server may offer it. This is no part of the public interface.
+    #[doc(hidden)]
+    pub fn is_served(&self) -> bool {
+        self.is_served
+    }
+
+    /// Whether its request has `out` as a key. This is no part of the public interface.
+    #[doc(hidden)]
+    pub fn reads_its_folder(&self) -> bool {
+        self.reads_its_folder
+    }
+
+    /// Its request's schema, without the keys that are of no use where there is no store, network or model.
     pub(crate) fn confined_schema(&self) -> Value {
         let mut schema = self.request_schema();
         for (table, key) in [("$defs", "ModelSettings"), ("$defs", "Api")] {
-            schema[table].as_object_mut().and_then(|own| own.shift_remove(key));
+            schema.get_mut(table).and_then(|own| own.as_object_mut()?.shift_remove(key));
         }
         for key in ["model", "store", "online", "offline", "no_team", "risk_model"] {
             schema["properties"].as_object_mut().and_then(|own| own.shift_remove(key));

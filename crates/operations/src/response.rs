@@ -1,6 +1,6 @@
 //! What an operation gives back: a JSON result, words for people, and files.
 
-use crate::Error;
+use crate::{Context, Error, folder, seal};
 use equipoise_numerics::monte_carlo::GENERATOR;
 use equipoise_report::{Document, printable};
 use equipoise_trial::Source;
@@ -97,7 +97,7 @@ impl File {
     /// Whether this file may take the place of one with these bytes. An editable file replaces only
     /// one that the same kind of operation wrote, and that no one has edited since.
     pub fn may_replace(&self, existing: &[u8]) -> bool {
-        !self.editable || [&self.bytes[..], existing].into_iter().all(crate::seal::is_unbroken)
+        !self.editable || [&self.bytes[..], existing].into_iter().all(seal::is_unbroken)
     }
 }
 
@@ -213,21 +213,41 @@ impl Response {
         &self.errors
     }
 
-    /// Removes from `folder` any unedited file of an earlier run that would now mislead. This is
-    /// for the command line, and is no part of the public interface.
+    /// Whether it has a report. This is no part of the public interface.
     #[doc(hidden)]
-    pub fn withdraw_from(&self, folder: &Path) -> std::io::Result<()> {
-        let paths = self.withdrawn.iter().map(|name| folder.join(name));
-        let mut stale = paths
-            .filter(|path| std::fs::read(path).is_ok_and(|bytes| crate::seal::is_unbroken(&bytes)));
-        stale.try_for_each(std::fs::remove_file)
+    pub fn has_report(&self) -> bool {
+        matches!(self.shown, Shown::Report(_))
     }
 
-    /// Whether the operation read the file at `path`. This too is for the command line.
-    #[doc(hidden)]
-    pub fn has_read(&self, path: &Path) -> bool {
-        let mut inputs = self.inputs.iter().filter_map(|own| own.canonicalize().ok());
-        path.canonicalize().is_ok_and(|path| inputs.any(|own| own == path))
+    /// Writes [`Response::files`] into a folder, as `--out` does, and returns their names. It replaces
+    /// no input and no file that a user has edited.
+    pub fn write_into(&self, folder: &Path, context: &Context) -> Result<Vec<String>, Error> {
+        let (real, files) = (folder::locate(folder, context)?, self.files()?);
+        let canonical = |path: &Path| context.locate(path).ok()?.canonicalize().ok();
+        let inputs: Vec<PathBuf> = self.inputs.iter().filter_map(|own| canonical(own)).collect();
+        let old = |name: &str| context.saved(&real.join(name));
+        let is_taken = |file: &&File| {
+            let path = real.join(&file.name);
+            let is_edited = || !old(&file.name).is_ok_and(|own| file.may_replace(&own));
+            canonical(&path).is_some_and(|own| inputs.contains(&own))
+                || (file.editable && path.exists() && is_edited())
+        };
+        if let Some(taken) = files.iter().find(is_taken) {
+            let cause = format!("{} already exists", folder.join(&taken.name).display());
+            return Err(Error::in_argument(
+                "--out",
+                cause,
+                "Name another folder, or move that file first.",
+            ));
+        }
+        folder::write(folder, &files, context)?;
+        // An earlier run's unedited file would now mislead.
+        let mut stale =
+            self.withdrawn.iter().filter(|own| old(own).is_ok_and(|it| seal::is_unbroken(&it)));
+        stale
+            .try_for_each(|own| std::fs::remove_file(real.join(own)))
+            .map_err(|error| folder::unwritten(folder, &error))?;
+        Ok(files.into_iter().map(|own| own.name).collect())
     }
 
     /// Renders the report in each form, beside `result.json` and the operation's own files.

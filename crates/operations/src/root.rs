@@ -3,10 +3,17 @@
 use equipoise_trial::Problem;
 use std::path::{Component, Path, PathBuf};
 
+const STATE: &str = ".equipoise";
+
 #[derive(Clone)]
 pub struct Root(PathBuf);
 
 impl Root {
+    /// The place of a store or a cache that would otherwise be in the user's home.
+    pub fn state(&self, name: &str) -> Result<PathBuf, Problem> {
+        self.locate(&Path::new(STATE).join(name))
+    }
+
     pub fn new(folder: &Path) -> Result<Self, Problem> {
         let real = folder.canonicalize().ok().filter(|own| own.is_dir());
         let cause = || format!("{} is no folder", folder.display());
@@ -29,6 +36,21 @@ impl Root {
             Problem::value(cause, "Put the file in that folder, and give its path from there.")
         })
     }
+
+    /// The same, for a folder whose files will be opened without it: no link in it may lead out.
+    pub fn locate_tree(&self, path: &Path) -> Result<PathBuf, Problem> {
+        let real = self.locate(path)?;
+        for entry in walkdir::WalkDir::new(&real).follow_links(true) {
+            // A link to a folder above it is an error of the walk.
+            let suspect = match &entry {
+                Ok(own) if own.file_type().is_file() && !own.path_is_symlink() => continue,
+                Ok(own) => own.path(),
+                Err(error) => error.path().unwrap_or(&real),
+            };
+            self.locate(suspect.strip_prefix(&self.0).unwrap_or(suspect))?;
+        }
+        Ok(real)
+    }
 }
 
 #[cfg(unix)]
@@ -47,5 +69,8 @@ fn no_path_or_link_leads_out() {
     {
         assert!(root.locate(Path::new(path)).is_err(), "{path}");
     }
+    assert!(
+        root.locate_tree(Path::new(".")).is_err() && root.locate_tree(Path::new("near")).is_ok()
+    );
     assert_eq!(root.locate(Path::new("near/new/a")).unwrap(), root.0.join("in/new/a"));
 }

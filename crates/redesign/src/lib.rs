@@ -82,12 +82,14 @@ pub struct Settings {
     pub pool: usize,
     /// Whether it learns which edits gain, within the trial and from `Sources::memory`.
     pub learns: bool,
+    /// Recommended edits that the user refuses, by their numbers in the list of all of them.
+    pub rejected: Vec<usize>,
     pub seed: u64,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { failure: None, budget: 200, pool: 5, learns: true, seed: 1 }
+        Self { failure: None, budget: 200, pool: 5, learns: true, rejected: Vec::new(), seed: 1 }
     }
 }
 
@@ -167,6 +169,7 @@ pub fn redesign(
     let control = control::random_deletions(evaluator, found.len(), search.scored(), seed);
     let beats_control = best.second > control.second.max(0.0) + LEAST_GAIN;
     let chosen = recommend::recommended(evaluator, &found, beats_control);
+    let chosen = recommend::accepted(evaluator, &chosen, &settings.rejected)?;
     warnings
         .extend(evaluator.reward(&chosen).is_none().then(|| summary::PREDICTED_LOSS.to_owned()));
     let success = summary::prospects(evaluator, &chosen);
@@ -180,7 +183,7 @@ pub fn redesign(
     let result = Redesign {
         nct_id: record.registration.nct_id.clone(),
         title: record.description.title.clone(),
-        recommendation: summary::recommendation(&edits, &gain),
+        recommendation: summary::recommendation(&edits, &gain, !settings.rejected.is_empty()),
         diagnosis,
         edits,
         vetoed: summary::vetoed(evaluator),

@@ -2,6 +2,7 @@
 
 use crate::analyzer::barrier::plain;
 use crate::analyzer::{Kind, Line};
+use crate::evaluator::recommend::in_order;
 use crate::evaluator::shares::shares;
 use crate::evaluator::{Candidate, Evaluator, Scorer};
 use crate::proposal::{Proposal, Target};
@@ -70,13 +71,14 @@ pub fn edits(
 ) -> Vec<Edit> {
     let [searched, second] =
         [Scorer::Searched, Scorer::Second].map(|own| shares(evaluator, own, chosen, seed));
-    let each = chosen.iter().map(|at| Edit {
+    let order = in_order(evaluator, chosen);
+    let each = order.iter().map(|at| Edit {
         gain: searched.get(at).copied(),
         second_gain: second.get(at).copied(),
         agreement: agreement.as_mut().map(|own| own.weigh(&evaluator.proposals[*at])),
         ..edit(evaluator, &evaluator.proposals[*at])
     });
-    each.sorted_by_key(|own| std::cmp::Reverse(own.support)).collect()
+    each.collect()
 }
 
 /// Each vetoed edit. Of the rules' several wordings of one, only the first is given.
@@ -129,9 +131,12 @@ pub fn elements(lines: &[Line], made: &[&Proposal], validator: &Validator) -> Ve
     each.collect()
 }
 
-pub fn recommendation(edits: &[Edit], gain: &Gain) -> String {
+pub fn recommendation(edits: &[Edit], gain: &Gain, has_rejected: bool) -> String {
     let supported = edits.iter().filter(|own| own.support > Support::Prediction).count();
     let why = match edits.len() - supported {
+        _ if edits.is_empty() && has_rejected => {
+            return "Change nothing: every edit was rejected.".to_owned();
+        }
         _ if edits.is_empty() => {
             return "Change nothing: no safe edit beats random ones, and none that guidance supports is \
                     free of a predicted cost."

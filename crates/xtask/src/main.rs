@@ -5,7 +5,6 @@
 
 mod bench;
 mod coverage;
-mod dose_tree;
 mod evidence;
 mod nomination;
 mod r_scripts;
@@ -98,8 +97,8 @@ enum Task {
         #[arg(long, default_value_t = 1)]
         seed: u64,
     },
-    /// Score `dose choose` against the reference labels of TrialDesignBench.
-    DoseTree,
+    /// Time `serve`: one request, fifty clients for a minute, and a request beside a long job.
+    BenchServe,
     /// Simulate trials of known truth, and count how often the intervals of `analyze` cover it.
     Coverage {
         /// The trials of each study.
@@ -160,7 +159,7 @@ fn main() -> anyhow::Result<()> {
         Task::SuiteKeys { tasks, seed } => suite_keys::check_keys(tasks, seed),
         Task::BenchProgramme => bench::suites::programme(),
         Task::Nomination { extracts, seed } => nomination::print(extracts.max(1), seed),
-        Task::DoseTree => dose_tree::print(),
+        Task::BenchServe => bench::serve::run(),
         Task::Digitize { seed, figures } => evidence::digitize::print(seed, figures),
         Task::Coverage { trials, seed, names } => coverage::print(trials.max(1), seed, &names),
         Task::Reconstruction => evidence::reconstruction::print(&evidence::shared()),

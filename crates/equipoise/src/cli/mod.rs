@@ -1,11 +1,11 @@
 //! The command line: a thin adapter over the table of operations.
 
 mod diagnostic;
-mod folder;
 mod progress;
 
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use equipoise_operations::{Context, Error, Operation, find, operations};
+use equipoise_servers::{Mcp, Serve};
 use progress::Progress;
 use std::ffi::OsString;
 use std::io::{ErrorKind, IsTerminal, Write};
@@ -58,7 +58,14 @@ fn add(parent: Command, operation: &Operation) -> Command {
 
 fn command() -> Command {
     let command = Command::new("equipoise").version(env!("CARGO_PKG_VERSION"));
-    let command = operations().iter().fold(command, add);
+    let command = operations().iter().fold(command, add).subcommands([
+        Mcp::augment_args(Command::new("mcp"))
+            .about("Offer the operations to AI agents, as MCP tools")
+            .long_about(None),
+        Serve::augment_args(Command::new("serve"))
+            .about("Serve the workbench, the JSON API and MCP over HTTP")
+            .long_about(None),
+    ]);
     Output::augment_args(command)
         .about("Design, simulate, monitor and analyse clinical trials")
         .long_about(None)
@@ -97,12 +104,21 @@ fn ask(question: &str) -> Option<String> {
     std::io::stdin().lines().next()?.ok()
 }
 
+fn parsed<T: FromArgMatches>(matches: &ArgMatches) -> Result<T, Error> {
+    T::from_arg_matches(matches).map_err(|error| Error::Failed(error.to_string()))
+}
+
 /// Runs the command, and gives its exit status.
 fn respond(matches: &ArgMatches) -> Result<u8, Error> {
-    let output =
-        Output::from_arg_matches(matches).map_err(|error| Error::Failed(error.to_string()))?;
+    let output: Output = parsed(matches)?;
     let Some((name, arguments)) = matches.subcommand() else { return Ok(0) };
     let (name, arguments) = match arguments.subcommand() {
+        _ if name == "mcp" => {
+            return parsed::<Mcp>(arguments)?.run(output.threads, &tell).map(|()| 0);
+        }
+        _ if name == "serve" => {
+            return parsed::<Serve>(arguments)?.run(output.threads, &tell).map(|()| 0);
+        }
         Some((member, arguments)) => (format!("{name}_{member}"), arguments),
         None => (name.to_owned(), arguments),
     };
@@ -111,12 +127,16 @@ fn respond(matches: &ArgMatches) -> Result<u8, Error> {
     if !output.json && std::io::stdin().is_terminal() && std::io::stderr().is_terminal() {
         context = context.with_asker(Arc::new(ask));
     }
-    let response = find(&name)?
-        .call_with(arguments, &output.threads.into_iter().fold(context, Context::with_threads));
+    let context = &output.threads.into_iter().fold(context, Context::with_threads);
+    let response = find(&name)?.call_with(arguments, context);
     progress.finish();
     let response = response?;
 
-    let written = output.out.as_ref().map(|out| folder::write(out, &response)).transpose()?;
+    let written = output.out.as_ref().map(|out| {
+        let names = response.write_into(out, context);
+        names.map(|own| format!("Wrote into {}: {}", out.display(), own.join(", ")))
+    });
+    let written = written.transpose()?;
     let width = terminal_size::terminal_size().map_or(100, |(width, _)| width.0.clamp(40, 110));
     let text =
         if output.json { format!("{:#}\n", response.result()) } else { response.text(width) };

@@ -14,6 +14,7 @@ mod monitoring;
 mod patient_files;
 mod patients;
 mod pitfalls;
+mod programme;
 mod published;
 mod redesign;
 mod registry;

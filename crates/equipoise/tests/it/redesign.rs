@@ -78,6 +78,22 @@ fn a_barrier_is_lowered_in_every_file_and_the_users_own_is_never_replaced() {
 }
 
 #[test]
+fn a_rejected_edit_is_set_aside_and_left_out_of_the_file() {
+    let home = with_trial("Zorbinib", "10 mg daily", &[OTHER_STUDY]);
+    let run = "redesign trial.json --failure enrolment --no-memory";
+    let all = home.json(run);
+    let at = list(&all, "edits").iter().position(|own| own["before"] == OTHER_STUDY).unwrap();
+    let result = home.json(&format!("{run} --reject {} --out new", at + 1));
+    assert!(
+        edit_of(&result, "edits", OTHER_STUDY).is_none()
+            && edit_of(&result, "set_aside", OTHER_STUDY).is_some()
+    );
+    let file = std::fs::read_to_string(home.path("new/redesigned.toml")).unwrap();
+    assert!(!file.contains(all["edits"][at]["after"].as_str().unwrap()));
+    home.fails(&format!("{run} --reject 99"), 2, &["no edit 99"]);
+}
+
+#[test]
 fn a_trial_with_no_criteria_gives_a_partial_result() {
     let home = Home::new();
     home.write("trial.toml", crate::harness::template("binary").0);

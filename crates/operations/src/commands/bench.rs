@@ -26,13 +26,23 @@ pub struct BenchGenerate {
 impl Request for BenchGenerate {
     const NAME: &'static str = "bench_generate";
     const SUMMARY: &'static str = "Write a suite's tasks, with their keys apart";
+    const READS_ITS_FOLDER: bool = true;
     type Result = Generated;
 
-    fn answer(self, context: &Context) -> Result<Answer<Generated>, Error> {
+    fn answer(mut self, context: &Context) -> Result<Answer<Generated>, Error> {
         let out = self
             .out
             .ok_or_else(|| Problem::new("--out", "the tasks need a folder", "Add --out DIR."))?;
-        let generated = equipoise_bench::generate(&self.recipe, &out, context.watcher())?;
+        for path in self.recipe.from.iter_mut().chain(&mut self.recipe.excerpts) {
+            // Given one of a benchmark's files, a suite reads those beside it too.
+            if context.is_file(path) {
+                context.locate_tree(&path.with_file_name("."))?;
+            }
+            *path = context.locate_tree(path)?;
+        }
+        let generated =
+            equipoise_bench::generate(&self.recipe, &context.locate(&out)?, context.watcher())?;
+        let generated = Generated { folder: out, ..generated };
         let shown = Shown::Report(equipoise_views::bench::generated(&generated));
         Ok(Answer::new(generated, shown))
     }
@@ -100,6 +110,7 @@ impl BenchRun {
 impl Request for BenchRun {
     const NAME: &'static str = "bench_run";
     const SUMMARY: &'static str = "Run an agent on a suite's tasks, and score it";
+    const IS_SERVED: bool = false;
     type Result = Scored;
 
     fn answer(self, context: &Context) -> Result<Answer<Scored>, Error> {
@@ -135,8 +146,8 @@ impl Request for BenchScore {
     const SUMMARY: &'static str = "Score runs beside the trivial baselines, and compare them";
     type Result = Scored;
 
-    fn answer(mut self, _: &Context) -> Result<Answer<Scored>, Error> {
-        let (folder, run) = Folder::holding(&self.folder)?;
+    fn answer(mut self, context: &Context) -> Result<Answer<Scored>, Error> {
+        let (folder, run) = Folder::holding(&self.folder, |own| context.locate_tree(own))?;
         self.runs.splice(..0, run);
         Ok(scored(equipoise_bench::score(&folder, &self.runs, self.shard)?))
     }

@@ -53,7 +53,7 @@ impl Request for EvidenceDigitize {
         let mut files = Vec::from(tables.map(|(name, bytes)| File::new(name, bytes)));
         let overlays = result.panels.iter().zip(1..);
         files.extend(overlays.map(|(panel, place)| {
-            File::new(format!("overlay-{place}.png"), panel.overlay.0.clone())
+            File::new(format!("overlay-{place}.png"), panel.overlay.png.clone())
         }));
         // The user's own file stays as it is.
         if source.is_none() {

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod columns;
 mod design;
 mod dose_choose;
 mod dose_next;
@@ -32,6 +33,7 @@ mod simulate;
 
 pub use analyze::Analyze;
 pub use bench::{BenchGenerate, BenchRun, BenchScore};
+pub use columns::ListColumns;
 pub use design::Design;
 pub use dose_choose::DoseChoose;
 pub use dose_next::DoseNext;

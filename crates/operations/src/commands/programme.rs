@@ -36,7 +36,6 @@ struct Keeping {
     patients: Option<u64>,
     /// Write the report, the record and the next trial's file into this folder.
     #[arg(long, value_name = "DIR")]
-    #[serde(skip)]
     out: Option<PathBuf>,
 }
 
@@ -151,6 +150,7 @@ impl Request for ProgrammeNominate {
     const NAME: &'static str = "programme_nominate";
     const SUMMARY: &'static str =
         "Pick the candidate that an observational extract supports, or none";
+    const READS_ITS_FOLDER: bool = true;
     type Result = Nomination;
 
     fn answer(self, context: &Context) -> Result<Answer<Nomination>, Error> {
@@ -211,6 +211,7 @@ impl Request for ProgrammeDecide {
     const NAME: &'static str = "programme_decide";
     const SUMMARY: &'static str =
         "Recommend advance, stop or inconclusive after a phase, and size the next";
+    const READS_ITS_FOLDER: bool = true;
     type Result = Decision;
 
     fn answer(self, context: &Context) -> Result<Answer<Decision>, Error> {

@@ -10,6 +10,9 @@ use equipoise_numerics::normal;
 use equipoise_trial::Problem;
 use equipoise_trial::wording::{percent, short};
 
+/// `analyze` gives no narrower interval, so a limit at less confidence is scaled from this one.
+const LEAST_CONFIDENCE: f64 = 0.75;
+
 /// A phase's patients.
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
@@ -44,7 +47,7 @@ impl Trial<'_> {
             subject: self.programme.columns.patient.clone(),
             control: Some(self.programme.control.clone()),
             treated: Some(self.candidate.to_owned()),
-            level: Some(2.0 * confidence - 1.0),
+            level: Some(2.0 * confidence.max(LEAST_CONFIDENCE) - 1.0),
             ..outcome.options()
         };
         let analysis =
@@ -62,6 +65,8 @@ impl Trial<'_> {
             );
             return Err(Problem::new(table, cause, "Wait for the follow-up to reach the horizon."));
         };
+        let share = (normal::quantile(confidence) / normal::quantile(LEAST_CONFIDENCE)).min(1.0);
+        let [lower, upper] = [lower, upper].map(|own| estimate + share * (own - estimate));
         let [estimate, a, b] = [estimate, lower, upper].map(|own| outcome.sign() * own + 0.0);
         Ok((analysis, [estimate, a.min(b), a.max(b)]))
     }

@@ -4,6 +4,8 @@
 use super::search::LEAST_GAIN;
 use super::{Candidate, Evaluator, MOST_LOST, Scorer};
 use crate::Support;
+use equipoise_trial::Problem;
+use equipoise_trial::wording::counted;
 use itertools::Itertools;
 
 /// An edit with no other support must add this much.
@@ -35,4 +37,25 @@ pub fn recommended(evaluator: &Evaluator, best: &Candidate, beats_control: bool)
         }
     }
     chosen
+}
+
+/// The edits as they are numbered for the user: the best supported first.
+pub fn in_order(evaluator: &Evaluator, chosen: &Candidate) -> Vec<usize> {
+    let support = |at: &usize| std::cmp::Reverse(evaluator.proposals[*at].support);
+    chosen.iter().copied().sorted_by_key(support).collect()
+}
+
+/// Those whose numbers, from 1, are not `rejected`.
+pub fn accepted(
+    evaluator: &Evaluator,
+    chosen: &Candidate,
+    rejected: &[usize],
+) -> Result<Candidate, Problem> {
+    if let Some(stray) = rejected.iter().find(|own| !(1..=chosen.len()).contains(own)) {
+        let mend =
+            format!("This run recommends {}, numbered from 1.", counted(chosen.len(), "edit"));
+        return Err(Problem::new("--reject", format!("there is no edit {stray}"), mend));
+    }
+    let numbered = in_order(evaluator, chosen).into_iter().zip(1..);
+    Ok(numbered.filter(|own| !rejected.contains(&own.1)).map(|own| own.0).collect())
 }

@@ -13,7 +13,7 @@ pub(super) fn overlay(document: &mut Document, panel: &Panel) {
     let lines = panel.arms.iter().zip(COLOURS.into_iter().cycle());
     let key = series(lines.map(|(arm, (_, colour))| format!("{} in {colour}", arm.name)));
     let caption = format!("What was read, over the faded original: {key}. Crosses mark the axes.");
-    document.photo(caption, &panel.overlay.0, panel.overlay.1);
+    document.photo(caption, &panel.overlay.png, panel.overlay.size);
 }
 
 fn arms(panel: &Panel) -> Table {

@@ -10,6 +10,7 @@ pub mod evidence;
 pub mod redesign;
 pub mod registry;
 pub mod review;
+pub mod serve;
 pub mod simulate;
 pub mod suites;
 
@@ -90,17 +91,19 @@ fn peer(package: &str, script: &str) -> Option<Command> {
     Some(command)
 }
 
-/// The most memory that a command holds, in MB, as Linux reports it.
+/// One of Linux's measures of a process's memory, in MB.
+fn memory_of(process: u32, measure: &str) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let line = status.lines().find(|own| own.starts_with(measure))?;
+    Some(line.split_whitespace().nth(1)?.parse::<f64>().ok()? / 1000.0)
+}
+
+/// The most memory that a command holds, in MB.
 fn peak_memory(command: &mut Command) -> anyhow::Result<Option<f64>> {
     let (mut child, mut peak) =
         (command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?, None);
     while child.try_wait()?.is_none() {
-        let status =
-            std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let kilobytes = status.lines().find_map(|line| {
-            line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<f64>().ok()
-        });
-        peak = kilobytes.map(|kilobytes| kilobytes / 1000.0).or(peak);
+        peak = memory_of(child.id(), "VmHWM").or(peak);
         std::thread::sleep(Duration::from_millis(5));
     }
     Ok(peak)

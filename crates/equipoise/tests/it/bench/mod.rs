@@ -3,6 +3,7 @@
 mod analysis;
 mod atlas;
 mod dose;
+mod programme;
 #[cfg(unix)]
 mod runner;
 

@@ -33,8 +33,11 @@ impl RedesignTrial {
         model: &Model,
         context: &Context,
     ) -> Result<Answer<Redesigned>, Error> {
-        for (flag, is_set) in [("--successor", self.successor.is_some()), ("--online", self.online)]
-        {
+        for (flag, is_set) in [
+            ("--successor", self.successor.is_some()),
+            ("--online", self.online),
+            ("--reject", !self.reject.is_empty()),
+        ] {
             if is_set {
                 return Err(
                     Problem::new(flag, "this is for one trial", "Pick one with --id.").into()

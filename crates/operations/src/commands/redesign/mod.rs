@@ -55,6 +55,11 @@ pub struct RedesignTrial {
     #[arg(long, value_name = "N", default_value_t = usual_budget())]
     #[serde(default = "usual_budget")]
     budget: usize,
+    /// Recommended edits to leave out, by their numbers in the same run's report. Repeat that run
+    /// with --no-memory or --memory-at.
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    #[serde(default)]
+    reject: Vec<usize>,
     /// Neither recall earlier redesigns from the store, nor add this one.
     #[arg(long)]
     #[serde(default)]
@@ -99,6 +104,7 @@ impl RedesignTrial {
         Settings {
             failure: self.failure,
             budget: self.budget,
+            rejected: self.reject.clone(),
             seed: self.seed,
             ..Settings::default()
         }
@@ -198,6 +204,15 @@ impl Request for RedesignTrial {
         if !(1..=LARGEST_BUDGET).contains(&self.budget) {
             let mend = format!("Give a number from 1 to {LARGEST_BUDGET}.");
             return Err(Problem::new("--budget", "this is out of range", mend).into());
+        }
+        if !self.reject.is_empty() && !self.no_memory && self.memory_at.is_none() {
+            let mend = "Add --no-memory, or --memory-at with the earlier result's `memory.at`.";
+            return Err(Problem::new(
+                "--reject",
+                "the memory has grown since that run, so its edits may differ",
+                mend,
+            )
+            .into());
         }
         let model = context.risk_model(self.risk_model.as_deref())?;
         match Reading::of(&self.trial, &self.lookup, context)? {
