@@ -96,3 +96,20 @@ def test_long_work_reports_progress_and_can_be_cancelled(root):
         return await result_of(client, "init", {})
 
     assert talk(root, work)["text"] and not (root.path / "cancelled").exists()
+
+
+def test_no_mistake_in_a_call_brings_back_a_patients_cells(root):
+    lines = (root.path / "patients.csv").read_text().splitlines()
+    (root.path / "small.csv").write_text("\n".join(lines[:150]))
+    (root.path / "ragged.csv").write_text("\n".join([*lines[:9], lines[9] + ",x", *lines[10:]]))
+    mistakes = [{key: "patient"} for key in ["arm", "time", "event"]] + [
+        {"event": "patient", "event_value": ["SIM-000"]},
+        {"data": "small.csv", "covariates": ["patient"], "subject": "none"},
+        {"data": "ragged.csv"},
+    ]
+
+    async def work(client):
+        return [await client.call_tool("analyze", EXAMPLES["analyze"] | own) for own in mistakes]
+
+    for result in talk(root, work):
+        assert not re.search(r"SIM-(?!000)", result.content[0].text), result.content

@@ -104,6 +104,10 @@ pub struct Options {
     /// Columns that were known at randomisation, although they are named as if they came later.
     #[arg(long, value_name = "COL", value_delimiter = ',', help_heading = DESIGN)]
     pub at_baseline: Vec<String>,
+    /// A yes or no may be the same in every row, as a harm that no one had is.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub may_be_constant: bool,
     /// The columns within which patients were randomised.
     #[arg(long, value_name = "COL", value_delimiter = ',', help_heading = DESIGN)]
     pub strata: Vec<String>,

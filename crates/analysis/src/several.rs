@@ -11,6 +11,7 @@ use crate::variable::{mean_and_sd, pick};
 use crate::{Options, Tables};
 use equipoise_estimators::propensity::Multinomial;
 use equipoise_estimators::{Covariates, Ending, Failure, bootstrap, weighted_curve};
+use equipoise_numerics::monte_carlo::Watcher;
 use equipoise_trial::Problem;
 use itertools::{Itertools, izip};
 use rayon::prelude::*;
@@ -20,6 +21,8 @@ use serde::Serialize;
 /// A patient is unlike those who had a treatment if their chance of it is under this share of the
 /// average chance.
 const UNLIKE: f64 = 0.05;
+/// The share of patients that a confounder may set apart, and still be left out of the model.
+const RARE: f64 = 0.02;
 const BINS: usize = 25;
 /// The most coefficients of the model of treatment.
 const WIDEST: usize = 400;
@@ -32,6 +35,7 @@ pub struct Question<'a> {
     pub outcomes: &'a [(&'a str, Options)],
     pub draws: u64,
     pub seed: u64,
+    pub watcher: &'a dyn Watcher,
 }
 
 /// How well one treatment's patients can stand for all.
@@ -132,21 +136,46 @@ impl Arm {
     }
 }
 
+/// Whether nearly all the patients have one value of this column.
+fn is_rare(terms: &Covariates, name: &str) -> bool {
+    terms.columns().filter(|own| own.name == name).any(|own| {
+        let commonest = own.values.iter().map(|it| it.to_bits()).counts().into_values().max();
+        commonest.is_some_and(|it| it as f64 >= (1.0 - RARE) * own.values.len() as f64)
+    })
+}
+
 fn model<'a>(
     given: &'a [u32],
     terms: &mut Covariates,
-) -> Result<(Multinomial<'a>, Vec<String>), Problem> {
-    fn aliased(failure: &Failure) -> Option<&str> {
-        if let Failure::Aliased(name) = failure { Some(name) } else { None }
+    warnings: &mut Vec<String>,
+) -> Result<Multinomial<'a>, Problem> {
+    loop {
+        let (name, why) = match Multinomial::fit(given, terms) {
+            Ok(fitted) => return Ok(fitted),
+            Err(Failure::Aliased(name)) if terms.columns().any(|own| own.name == name) => {
+                (name, "follows from the other confounders")
+            }
+            Err(Failure::Infinite(name)) if is_rare(terms, &name) => {
+                (name, "is too rare to be found with every treatment")
+            }
+            Err(Failure::Infinite(name)) => {
+                let cause = format!(
+                    "the treatments do not overlap: by `{name}`, some patients could never have had one of them"
+                );
+                let mend = "Keep only the patients who could have had any, or merge that column's rare values.";
+                return Err(Problem::new("--covariates", cause, mend));
+            }
+            Err(other) => {
+                return Err(Problem::new(
+                    "--covariates",
+                    format!("treatment cannot be modelled: {other}"),
+                    "Check the confounders.",
+                ));
+            }
+        };
+        warnings.push(format!("`{name}` {why}, and is left out."));
+        terms.leave_out(&name);
     }
-    terms.fit_leaving_out(aliased, |own| Multinomial::fit(given, own)).map_err(|failure| match failure {
-        Failure::Infinite(name) => Problem::new(
-            "--covariates",
-            format!("the treatments do not overlap: by `{name}`, some patients could never have had one of them"),
-            "Keep only the patients who could have had any, or merge that column's rare values.",
-        ),
-        other => Problem::new("--covariates", format!("treatment cannot be modelled: {other}"), "Check the confounders."),
-    })
 }
 
 fn balance(terms: &Covariates, groups: &[Vec<usize>], weights: [&[f64]; 2]) -> Vec<Balance> {
@@ -210,18 +239,21 @@ pub fn compare(tables: &Tables, question: &Question) -> Result<Several, Problem>
             "Merge the rare values of the confounders.",
         ));
     }
-    let (fitted, idle) = model(&given, &mut terms)?;
-    warnings.extend(
-        idle.iter()
-            .map(|own| format!("`{own}` follows from the other confounders, and is left out.")),
-    );
+    let (fitted, watcher) = (model(&given, &mut terms, &mut warnings)?, question.watcher);
+    watcher.begin(question.draws);
+    watcher.count_in("resamples");
     let weights = fitted.weights(&once);
-    let resampled = (0..question.draws).into_par_iter().map(|draw| {
-        let weights = fitted.weights(&bootstrap::counts(given.len(), question.seed, draw));
-        arms.iter().map(|own| means(own, &weights)).collect_vec()
-    });
+    let resampled =
+        (0..question.draws).into_par_iter().filter(|_| !watcher.cancelled()).map(|draw| {
+            watcher.advance(1);
+            let weights = fitted.weights(&bootstrap::counts(given.len(), question.seed, draw));
+            arms.iter().map(|own| means(own, &weights)).collect_vec()
+        });
     let resampled: Vec<_> =
         resampled.filter(|own| own.iter().flatten().all(|it| it.is_finite())).collect();
+    if watcher.cancelled() {
+        return Err(Problem::value("the work was cancelled", "Run it again."));
+    }
     let without = (0..terms.terms.len()).into_par_iter().filter_map(|at| {
         let mut rest = terms.clone();
         let name = rest.terms.remove(at).name;

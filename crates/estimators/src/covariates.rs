@@ -69,10 +69,15 @@ impl Covariates {
             };
             let name = blamed(&failure).filter(|&name| self.columns().any(|own| own.name == name));
             let Some(name) = name else { return Err(failure) };
-            self.terms.iter_mut().for_each(|term| term.columns.retain(|own| own.name != name));
-            self.terms.retain(|term| !term.columns.is_empty());
+            self.leave_out(name);
             left_out.push(name.to_owned());
         }
+    }
+
+    /// Removes the column of this name.
+    pub fn leave_out(&mut self, name: &str) {
+        self.terms.iter_mut().for_each(|term| term.columns.retain(|own| own.name != name));
+        self.terms.retain(|term| !term.columns.is_empty());
     }
 
     /// The same terms, for the given rows in that order.

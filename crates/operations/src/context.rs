@@ -7,6 +7,7 @@ use equipoise_numerics::monte_carlo::{Unwatched, Watcher};
 use equipoise_registry::Store;
 use equipoise_risk::Model;
 use equipoise_services::Access;
+use equipoise_table::{Options, Table};
 use equipoise_trial::{Date, Problem, When};
 use std::borrow::Cow;
 use std::io::Read;
@@ -32,6 +33,7 @@ pub struct Context {
     store: Option<PathBuf>,
     /// It has no store, no network and no language model.
     is_alone: bool,
+    is_discreet: bool,
 }
 
 impl Default for Context {
@@ -43,6 +45,7 @@ impl Default for Context {
             root: None,
             store: None,
             is_alone: false,
+            is_discreet: false,
         }
     }
 }
@@ -78,6 +81,12 @@ impl Context {
     #[must_use]
     pub fn with_store(self, store: &Path) -> Self {
         Self { store: Some(store.to_owned()), ..self }
+    }
+
+    /// Keeps the cells of patients' tables out of messages and results.
+    #[must_use]
+    pub fn discreet(self) -> Self {
+        Self { is_discreet: true, ..self }
     }
 
     /// Checks that files may be written here. This is no part of the public interface.
@@ -234,6 +243,17 @@ impl Context {
         let model =
             self.read(path, LARGEST_MODEL, "Check the path.").and_then(|own| Model::read(&own));
         model.map(Cow::Owned).map_err(|problem| problem.at("--risk-model"))
+    }
+
+    pub(crate) fn table(
+        &self,
+        name: &str,
+        bytes: &[u8],
+        options: &Options,
+    ) -> Result<Table, Problem> {
+        let options = Options { is_discreet: self.is_discreet, ..options.clone() };
+        equipoise_table::read(name, bytes, &options)
+            .map_err(|own| Problem::value(own.cause, own.mend))
     }
 
     /// A file that is to be read as a stream.

@@ -220,8 +220,7 @@ impl Input {
         context: &Context,
     ) -> Result<Table, Problem> {
         let (name, bytes) = self.table_bytes(role, context)?;
-        let table = equipoise_table::read(&name, &bytes, options);
-        table.map_err(|fault| Problem::value(fault.cause, fault.mend))
+        context.table(&name, &bytes, options)
     }
 }
 

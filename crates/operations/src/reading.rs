@@ -41,7 +41,7 @@ impl Reading {
             }),
             decimal: self.decimal.map(Into::into),
             encoding: self.encoding.clone(),
-            header_optional: false,
+            ..Options::default()
         }
     }
 }

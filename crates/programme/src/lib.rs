@@ -21,6 +21,6 @@ mod rule;
 pub use decide::{Decision, PhaseResult, Recommendation, Results, decide};
 pub use file::{Objective, Programme};
 pub use next_phase::NextPhase;
-pub use nominate::{Confounding, Nomination, Standing, nominate};
+pub use nominate::{Confounding, Nomination, Resampling, Standing, nominate};
 pub use outcome::{Effect, Unit};
 pub use rule::{Chances, Judgement, Light};

@@ -236,24 +236,35 @@ pub fn in_words(time: Months) -> String {
     }
 }
 
-/// A fault that `analyze` found, with the file's keys in place of its flags.
-pub fn in_the_file(problem: Problem) -> Problem {
-    let key = |flag: &str| match flag {
+/// The file's key for one of the flags of `analyze`.
+fn key_of(flag: &str) -> String {
+    match flag {
         "arm" | "treated" => "columns.treatment".to_owned(),
         "covariates" => "columns.confounders".to_owned(),
         "categorical" => "columns.categorical".to_owned(),
         "subject" => "columns.patient".to_owned(),
         "outcome" => "measure".to_owned(),
         other => other.replace('-', "_"),
-    };
+    }
+}
+
+/// Words of `analyze`, with the file's keys in place of its flags.
+pub fn with_keys(words: &str) -> String {
     let word = |word: &str| {
         let flag = word.strip_prefix("--").map(|own| own.trim_end_matches(['.', ',']));
-        flag.map_or(word.to_owned(), |flag| format!("`{}`{}", key(flag), &word[2 + flag.len()..]))
+        flag.map_or(word.to_owned(), |flag| {
+            format!("`{}`{}", key_of(flag), &word[2 + flag.len()..])
+        })
     };
-    let key = match problem.key.split_once("--").map(|(table, flag)| (table, key(flag))) {
+    words.split(' ').map(word).join(" ")
+}
+
+/// The same, for a fault that it found.
+pub fn in_the_file(problem: Problem) -> Problem {
+    let key = match problem.key.split_once("--").map(|(table, flag)| (table, key_of(flag))) {
         Some((_, key)) if key.contains('.') || key == "control" => key,
         Some((table, key)) => format!("{table}{key}"),
         None => problem.key,
     };
-    Problem { key, cause: problem.cause, mend: problem.mend.split(' ').map(word).join(" ") }
+    Problem { key, cause: problem.cause, mend: with_keys(&problem.mend) }
 }

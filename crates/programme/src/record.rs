@@ -74,6 +74,24 @@ impl Record {
         self.decisions.iter().rfind(|own| own.phase == 0)
     }
 
+    /// Where a decision on this phase is at odds with those before it.
+    pub fn doubts(&self, phase: u8, stamp: &Stamp) -> Vec<String> {
+        let earlier = self.decisions.iter().filter(|own| own.phase > 0);
+        let doubts = earlier.filter_map(|own| {
+            let mut files = own.stamp.evidence.iter().zip(&stamp.evidence);
+            let is_changed = files.any(|(old, new)| old.sha256 != new.sha256);
+            let is_passed = own.recommendation == "stop" && own.phase < phase;
+            (is_changed || is_passed).then(|| {
+                let data = if is_changed { ", on other data than are given now" } else { "" };
+                format!(
+                    "On {} the record said `{}` after phase {}{data}.",
+                    own.stamp.date, own.recommendation, own.phase
+                )
+            })
+        });
+        doubts.collect()
+    }
+
     /// Refuses a decision that goes back a phase, or whose rules have changed with no reason given.
     pub fn admit(&self, programme: &Programme, phase: u8, stamp: &Stamp) -> Result<(), Problem> {
         let Some(last) = self.decisions.last() else { return Ok(()) };

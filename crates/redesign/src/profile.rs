@@ -1,7 +1,7 @@
 //! What the rules ask of a trial as a whole.
 
-use crate::tables::{Fact, TABLES, WORDS, words};
-use equipoise_review::{Dossier, normal};
+use crate::tables::{Fact, TABLES, WORDS, normal, words};
+use equipoise_review::Dossier;
 use equipoise_trial::{Description, Intervention, InterventionKind, Purpose, Role};
 use itertools::{Itertools, chain};
 

@@ -2,7 +2,7 @@
 
 use crate::{Failure, Source};
 use equipoise_patterns::data_file;
-use equipoise_review::{Pattern, guidance, normal};
+use equipoise_review::{Pattern, guidance};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
@@ -16,6 +16,11 @@ impl From<String> for Vocabulary {
     fn from(text: String) -> Self {
         Self(words(&normal(&text)).map(str::to_owned).collect())
     }
+}
+
+/// A text as the patterns read it. Names of drugs are spelt with either letter, so each z is an s.
+pub fn normal(text: &str) -> String {
+    equipoise_review::normal(text).replace('z', "s")
 }
 
 /// The runs of letters in normalised text.

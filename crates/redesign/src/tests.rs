@@ -68,6 +68,26 @@ fn a_line_is_a_barrier_only_if_it_says_nothing_else() {
 }
 
 #[test]
+fn a_length_of_treatment_is_no_wait() {
+    let lines =
+        ["Less than 4 weeks of prior chemotherapy", "Received chemotherapy for at least 3 months"];
+    let text = file("Zorbinib", &lines[..1], "- ").replace(INCLUSIONS[3], lines[1]);
+    let result = redesigned(&text, Failure::Enrolment);
+    assert!(lines.iter().all(|own| class(&result, own) != Class::Barrier));
+}
+
+#[test]
+fn a_drugs_known_harm_keeps_its_exclusion() {
+    let line = "History of psychiatric illness";
+    for (drug, class_of_line) in [("Zorbinib", Class::Barrier), ("Efavirenz", Class::Safeguard)] {
+        assert_eq!(
+            class(&redesigned(&file(drug, &[line], "- "), Failure::Enrolment), line),
+            class_of_line
+        );
+    }
+}
+
+#[test]
 fn a_barrier_stays_where_the_drug_or_the_failure_gives_it_a_reason() {
     let why = |drug, failure, line: &str| {
         let result = redesigned(&file(drug, &[EXCLUSIONS[7].0], "- "), failure);

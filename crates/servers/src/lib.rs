@@ -93,7 +93,7 @@ impl Mcp {
         threads: Option<std::num::NonZeroUsize>,
         announce: Announce,
     ) -> Result<(), Error> {
-        let service = Arc::new(Service::new(&self.confines, threads)?);
+        let service = &Service::new(&self.confines, threads)?;
         until_done(async {
             match self.http {
                 true => http::listen(mcp::routes(service), "/mcp", &self.listening, announce).await,
@@ -111,7 +111,7 @@ impl Serve {
     ) -> Result<(), Error> {
         let service = Arc::new(Service::new(&self.confines, threads)?);
         until_done(async {
-            let routes = http::routes(service.clone()).merge(mcp::routes(service));
+            let routes = mcp::routes(&service).merge(http::routes(service));
             http::listen(routes, "/", &self.listening, announce).await
         })
     }

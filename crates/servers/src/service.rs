@@ -16,6 +16,7 @@ const OUTPUTS: &str = "equipoise-out";
 /// The requests that may be worked on at once.
 pub const MOST_AT_ONCE: usize = 128;
 
+#[derive(Clone)]
 pub struct Service {
     pub context: Context,
     time_limit: Duration,
@@ -73,6 +74,11 @@ impl Service {
             time_limit: Duration::from_secs(confines.time_limit.min(1 << 30)),
             places: Semaphore::new(MOST_AT_ONCE).into(),
         })
+    }
+
+    /// The same, within the same limits, for a caller who may not be shown a patient's cells.
+    pub fn discreet(&self) -> Self {
+        Self { context: self.context.clone().discreet(), ..self.clone() }
     }
 
     fn work(

@@ -86,7 +86,7 @@ export const saved = (job) => [
     job.files.filter((own) => !/^chart-/.test(own))
       .map((name) => h("a", { href: api.address(job, name), download: name }, name))),
   note(`They are in ${job.folder}. To repeat this, run from the server's root:`),
-  h("code", {}, job.command),
+  h("code", {}, job.command?.split(/(?<= )/).map((own) => h("span", {}, own))),
 ];
 
 /** A job's report, in a frame that can run no script. @param {any} job */

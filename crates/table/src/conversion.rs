@@ -4,7 +4,7 @@ use crate::column::{Column, Kind, Values, Written};
 use crate::fault::quote;
 use crate::notation::date::{self, SECONDS_PER_DAY};
 use crate::notation::{Doubt, Hint, number};
-use crate::{Fault, Table};
+use crate::{Fault, Table, WITHHELD};
 
 impl Table {
     /// The values of a column, with NaN for a missing one. TRUE is 1 and FALSE is 0, and a SAS
@@ -52,7 +52,8 @@ impl Table {
 
     fn fault(&self, column: &Column, row: usize, text: &str, fault: Fault) -> Fault {
         let (file, place, name) = (self.name(), self.place(row), quote(column.name()));
-        let cause = format!("{file}: {place}, column {name}: {} {}", quote(text), fault.cause);
+        let text = if self.is_discreet() { WITHHELD.to_owned() } else { quote(text) };
+        let cause = format!("{file}: {place}, column {name}: {text} {}", fault.cause);
         Fault { cause, ..fault }
     }
 }

@@ -2,6 +2,9 @@
 
 use std::fmt::Display;
 
+/// What stands for a cell that may not be shown.
+pub const WITHHELD: &str = "(withheld)";
+
 /// Why a file or a column cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}\n{mend}")]
@@ -31,6 +34,12 @@ pub(crate) fn quote(text: &str) -> String {
     format!("`{}`", clip(text, 60))
 }
 
+/// A message without what it quotes.
+pub(crate) fn unquoted(message: &str) -> String {
+    let parts = message.split('`').enumerate();
+    parts.map(|(at, part)| if at % 2 == 0 { part } else { WITHHELD }).collect()
+}
+
 /// The first few of `names`, quoted.
 pub(crate) fn quote_all<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let mut quoted: Vec<String> = names.into_iter().take(13).map(quote).collect();
@@ -41,7 +50,8 @@ pub(crate) fn quote_all<'a>(names: impl IntoIterator<Item = &'a str>) -> String 
 }
 
 fn clip(text: &str, most: usize) -> String {
-    let mut letters = text.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
+    let mut letters =
+        text.chars().map(|own| if own.is_control() || own == '`' { ' ' } else { own });
     let start: String = letters.by_ref().take(most).collect();
     if letters.next().is_some() { start + "..." } else { start }
 }

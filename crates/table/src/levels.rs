@@ -23,6 +23,11 @@ pub struct Levels {
 }
 
 impl Levels {
+    /// Whether there are three rows for each value, so that the values are no names of patients.
+    pub fn are_shared(&self) -> bool {
+        self.codes.iter().filter(|&&own| own != MISSING).count() >= 3 * self.names.len()
+    }
+
     /// The one level that a user means by `value`: `placebo` finds `Placebo`, `1,5` finds `1.5`,
     /// and `1` finds `TRUE`.
     pub fn find(&self, value: &str) -> Option<u32> {

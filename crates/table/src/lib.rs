@@ -32,7 +32,7 @@ mod typing;
 mod writing;
 
 pub use column::{Column, Kind};
-pub use fault::Fault;
+pub use fault::{Fault, WITHHELD};
 pub use guard::without_panic;
 pub use levels::{Levels, MISSING};
 pub use limits::{LARGEST_FILE, LARGEST_UNPACKED, MOST_CELLS, MOST_COLUMNS, MOST_ROWS};
@@ -42,7 +42,8 @@ pub use writing::{Cell, Columns, write_csv};
 
 /// Reads the table in `bytes`. The format comes from the bytes; `name` is for messages.
 pub fn read(name: &str, bytes: &[u8], options: &Options) -> Result<Table, Fault> {
+    let shown = |cause: String| if options.is_discreet { fault::unquoted(&cause) } else { cause };
     formats::read(bytes, options)
         .and_then(|contents| Table::new(name, contents, options))
-        .map_err(|fault| Fault { cause: format!("{name}: {}", fault.cause), ..fault })
+        .map_err(|fault| Fault { cause: format!("{name}: {}", shown(fault.cause)), ..fault })
 }

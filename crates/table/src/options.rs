@@ -13,6 +13,8 @@ pub struct Options {
     pub encoding: Option<String>,
     /// Whether a table may lack a header. Its columns are then `column 1`, `column 2` and so on.
     pub header_optional: bool,
+    /// Whether messages must hold no patient's cell. See [`crate::Table::may_show`].
+    pub is_discreet: bool,
 }
 
 /// Whether 01/02/2024 is in February or in January.

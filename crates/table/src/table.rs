@@ -2,10 +2,10 @@
 
 use foldhash::HashSet;
 
-use crate::fault::quote;
+use crate::fault::{quote, unquoted};
 use crate::formats::{Contents, Format};
 use crate::spelling::{name_key, value_key};
-use crate::{Column, Fault, Options, typing};
+use crate::{Column, Fault, Levels, Options, typing};
 
 /// Columns of equal length, which remember where each row came from. Rows count from 0.
 #[derive(Clone, Debug)]
@@ -13,6 +13,7 @@ pub struct Table {
     name: String,
     contents: Contents,
     decimal_commas: bool,
+    is_discreet: bool,
 }
 
 impl Table {
@@ -35,8 +36,26 @@ impl Table {
                 return Err(Fault::damaged(format.name(), "its columns differ in length"));
             }
         }
+        if options.is_discreet {
+            notes.iter_mut().for_each(|own| *own = unquoted(own));
+        }
         let decimal_commas = typing::settle(columns, options, format.expects_points(), notes);
-        Ok(Self { name: name.to_owned(), contents, decimal_commas })
+        Ok(Self {
+            name: name.to_owned(),
+            contents,
+            decimal_commas,
+            is_discreet: options.is_discreet,
+        })
+    }
+
+    /// Whether a message may not quote the cell of one row.
+    pub fn is_discreet(&self) -> bool {
+        self.is_discreet
+    }
+
+    /// Whether a column's values may be listed. A discreet table's must be shared among its rows.
+    pub fn may_show(&self, levels: &Levels) -> bool {
+        !self.is_discreet || levels.are_shared()
     }
 
     /// The file's name, as it was given.

@@ -27,8 +27,10 @@ pub fn choose(
     sieve.require_value(field.name(), |row| levels.codes[row] != MISSING);
     let present = sieve.rows.iter().map(|&row| levels.codes[row]).unique().sorted().collect_vec();
     let name = |code: u32| levels.names[code as usize].clone();
-    let listed =
-        |codes: &[u32]| codes.iter().take(12).map(|&code| format!("`{}`", name(code))).join(", ");
+    let shown = field.shown(&levels);
+    let listed = |codes: &[u32]| {
+        codes.iter().take(12).map(|&code| format!("`{}`", shown[code as usize])).join(", ")
+    };
     let stated = |flag: &str, value: &Option<String>, planned: &Option<String>| match value {
         Some(value) => field.code(flag, &levels, value).map(Some),
         None => Ok(planned.as_deref().and_then(|name| levels.find(name))),

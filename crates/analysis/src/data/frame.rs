@@ -2,7 +2,7 @@
 
 use super::names::plain;
 use crate::variable::{Factor, Variable};
-use equipoise_table::{Column, Fault, Kind, Levels, MISSING, Table};
+use equipoise_table::{Column, Fault, Kind, Levels, MISSING, Table, WITHHELD};
 use equipoise_trial::Problem;
 use itertools::Itertools;
 use std::borrow::Cow;
@@ -184,15 +184,30 @@ impl<'a> Field<'a> {
         Levels { names, codes: self.gather(codes, MISSING) }
     }
 
+    /// The names of its `levels`, as a message or a result may give them.
+    pub fn shown(self, levels: &Levels) -> Cow<'_, [String]> {
+        match self.table.may_show(levels) {
+            true => Cow::Borrowed(&levels.names),
+            false => (1..=levels.names.len()).map(|own| format!("{WITHHELD} {own}")).collect(),
+        }
+    }
+
     pub fn factor(self, rows: &[usize]) -> Factor {
         let levels = self.levels();
-        Factor::new(self.name(), &levels.names, crate::variable::pick(&levels.codes, rows))
+        // Numbers keep their names, from which visits and periods are put in order.
+        let names = if self.column.kind() == Kind::Text {
+            self.shown(&levels)
+        } else {
+            Cow::from(&levels.names)
+        };
+        Factor::new(self.name(), &names, crate::variable::pick(&levels.codes, rows))
     }
 
     /// The code of a value that the user typed.
     pub fn code(self, flag: &str, levels: &Levels, value: &str) -> Result<u32, Problem> {
         levels.find(value).ok_or_else(|| {
-            let names = levels.names.iter().take(30).map(String::as_str).collect_vec();
+            let shown = self.shown(levels);
+            let names = shown.iter().take(30).map(String::as_str).collect_vec();
             let mend = Problem::unknown("value", value, &names).mend;
             Problem::new(flag, format!("`{}` never has the value `{value}`", self.name()), mend)
         })
@@ -235,7 +250,11 @@ impl<'a> Field<'a> {
     /// A fault in one cell, as in "line 4: `time` is -2, which `cause`".
     pub fn fault(self, row: usize, cause: &str, mend: &str) -> Problem {
         let place = self.table.place(self.own_row(row).unwrap_or(0));
-        let value = self.text(row).map_or("empty".to_owned(), |text| format!("`{text}`"));
+        let value = match self.text(row) {
+            None => "empty".to_owned(),
+            Some(_) if self.table.is_discreet() => WITHHELD.to_owned(),
+            Some(text) => format!("`{text}`"),
+        };
         let (file, name) = (self.table.name(), self.name());
         Problem::value(format!("{file}, {place}: `{name}` is {value}, which {cause}"), mend)
     }

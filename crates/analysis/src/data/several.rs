@@ -52,13 +52,25 @@ pub fn read(tables: &Tables, question: &Question) -> Result<Patients, Problem> {
     let levels = field.levels();
     let code = |name: &String| {
         let cause = format!("no patient of {} had `{name}`", frame.table.name());
-        field.code("--arm", &levels, name).map_err(|problem| Problem { cause, ..problem })
+        let mend = |own: Problem| {
+            if levels.names.is_empty() { "Give a table with rows.".to_owned() } else { own.mend }
+        };
+        field.code("--arm", &levels, name).map_err(|own| Problem::new("--arm", cause, mend(own)))
     };
     let codes: Vec<u32> = question.treatments.iter().map(code).try_collect()?;
     sieve.require_value(field.name(), |row| levels.codes[row] != MISSING);
-    sieve.require("The treatment is the control or a candidate", |row| {
-        codes.contains(&levels.codes[row])
-    });
+    let others = sieve.rows.iter().map(|&row| levels.codes[row]).filter(|own| !codes.contains(own));
+    let shown = field.shown(&levels);
+    let others =
+        others.unique().take(10).map(|own| format!("`{}`", shown[own as usize])).join(", ");
+    let is_listed = |row: usize| codes.contains(&levels.codes[row]);
+    if let left_out @ 1.. = sieve.require("The treatment is the control or a candidate", is_listed)
+    {
+        sieve.warnings.push(format!(
+            "{} had a treatment that the programme does not name, and are left out: {others}.",
+            counted(left_out, "patient")
+        ));
+    }
 
     let each = |sieve: &mut Sieve| -> Result<Vec<_>, Problem> {
         let read = |(name, own): &(&str, Options)| {
@@ -69,7 +81,9 @@ pub fn read(tables: &Tables, question: &Question) -> Result<Patients, Problem> {
     // A later outcome may drop rows that an earlier one has, so all are read again.
     each(&mut sieve)?;
     let outcomes = each(&mut sieve)?;
-    sieve.warnings = sieve.warnings.into_iter().unique().collect();
+    for own in [&mut sieve.warnings, &mut sieve.notes] {
+        *own = own.drain(..).unique().collect();
+    }
     let given =
         sieve.rows.iter().filter_map(|&row| codes.iter().position(|&own| own == levels.codes[row]));
     let given = given.map(|own| own as u32).collect_vec();

@@ -152,11 +152,12 @@ fn endings<'a>(
     let meanings = levels.names.iter().zip(0..).map(meaning).collect_vec();
     let present = sieve.rows.iter().copied().filter(|&row| levels.codes[row] != MISSING);
     let firsts = present.unique_by(|&row| levels.codes[row]).collect_vec();
+    let shown = field.shown(&levels);
     if let Some(&row) = firsts.iter().find(|&&row| meanings[levels.codes[row] as usize].is_none()) {
         let mend = format!(
             "Correct it, or give --event-value with the values that are events, and \
              --competing-value with any that compete. The column holds {}.",
-            series(firsts.iter().take(10).filter_map(|&row| field.text(row)).sorted()),
+            series(firsts.iter().take(10).map(|&row| &shown[levels.codes[row] as usize]).sorted()),
         );
         return Err(field.fault(row, "marks neither an event nor censoring", &mend));
     }
@@ -164,7 +165,7 @@ fn endings<'a>(
         let codes = firsts.iter().map(|&row| levels.codes[row] as usize).sorted();
         codes
             .filter(|&code| meanings[code] == Some(ending))
-            .map(|code| &levels.names[code])
+            .map(|code| &shown[code])
             .take(10)
             .join(" or ")
     };

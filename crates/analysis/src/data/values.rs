@@ -129,7 +129,8 @@ pub fn read(
             ));
         }
     }
-    if !sieve.rows.is_empty() && sieve.rows.iter().map(|&row| value[row]).all_equal() {
+    let must_vary = !(options.may_be_constant && kind == Kind::Binary);
+    if must_vary && !sieve.rows.is_empty() && sieve.rows.iter().map(|&row| value[row]).all_equal() {
         let none = kind != Kind::Continuous && value[sieve.rows[0]] == 0.0;
         let cause = format!(
             "{}`{}` is the same in every row",

@@ -50,6 +50,11 @@ impl<'a> Marker<'a> {
                 *units.entry(unit.unwrap_or_else(|| task_name(task))).or_insert(next),
             ));
         }
+        if tasks.is_empty() {
+            return Err(
+                Problem::new("--shard", "this part holds no task", "Make fewer parts.").into()
+            );
+        }
         Ok(Self { folder, suite, tasks, resamples: Resamples::of(units.len()) })
     }
 

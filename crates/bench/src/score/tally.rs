@@ -3,6 +3,7 @@
 use super::{Measure, classification};
 use crate::suite::Grade;
 use equipoise_estimators::bootstrap;
+use equipoise_numerics::random::Random;
 use itertools::{Itertools, chain};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -37,14 +38,17 @@ impl Draws {
     }
 }
 
-/// How often each unit counts: once, and then as each resample has it. Every run is scored on the
-/// same resamples, so their differences are paired.
+/// How much each unit counts: once, and then as each resample has it. Every run is scored on the
+/// same resamples, so their differences are paired. The weights are those of Rubin's (1981) Bayesian
+/// bootstrap, in which no rare label drops out of a resample.
 pub struct Resamples(Vec<Vec<f32>>);
 
 impl Resamples {
     pub fn of(units: usize) -> Self {
-        let drawn = (0..DRAWS)
-            .map(|draw| bootstrap::counts(units, 1, draw).iter().map(|&own| own as f32).collect());
+        let drawn = (0..DRAWS).map(|draw| {
+            let mut random = Random::new(1, draw);
+            (0..units).map(|_| random.exponential() as f32).collect()
+        });
         Self(chain([vec![1.0; units]], drawn).collect())
     }
 }

@@ -1,6 +1,6 @@
 //! `programme`, on simulated patients whose truth is known, and on real ones beside R.
 
-use crate::harness::{near, number, template};
+use crate::harness::{near, number, template, warns};
 use crate::registry::Home;
 use equipoise_numerics::random::Random;
 use serde_json::{Value, json};
@@ -126,6 +126,33 @@ fn efficacy_and_safety_are_judged_apart() {
         );
         assert_eq!(result["next_phase"].is_null(), expected[0] == "stop");
     }
+}
+
+#[test]
+fn a_phase_with_no_harm_at_all_passes_and_other_data_for_it_are_noticed() {
+    let home = with_a_winner();
+    home.json(&format!("{NOMINATE} --out dossier"));
+    let decide = "programme decide p.toml --phase1 1.csv --out dossier";
+    home.write("1.csv", format!("TREATMENT,SERIOUS\n{}", "Standard care,0\nDrug A,0\n".repeat(48)));
+    let result = home.json(decide);
+    assert_eq!(result["recommendation"], "advance");
+    // Miettinen and Nurminen's limit for 0 of 48 in each arm, by hand.
+    near(&result["phases"][0]["safety"]["effect"]["upper"], 0.0748, 0.0005);
+    trial(&home, "1.csv", 1000, 0.0, 0.0);
+    assert!(warns(&home.json(decide), "on other data"));
+}
+
+#[test]
+fn a_stray_label_and_a_rare_confounder_are_warned_of() {
+    let home = with_a_winner();
+    let rows = std::fs::read_to_string(home.path("extract.csv")).unwrap();
+    home.write("extract.csv", rows + "Drug A 10mg,50,0,400,Censored,0\nDrug A,,0,400,Censored,0\n");
+    let result = home.json(NOMINATE);
+    assert!(
+        result["nominee"] == "Drug A"
+            && warns(&result, "`Drug A 10mg`")
+            && warns(&result, "too rare")
+    );
 }
 
 #[test]

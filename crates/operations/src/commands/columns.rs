@@ -9,10 +9,8 @@ use equipoise_table::{Kind, MISSING};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// A column's values are listed if there are at most so many, and the rows are at least so many for
-/// each. Those that are listed can name no patient.
+/// A column's values are listed if there are at most so many, and they are shared.
 const MOST_VALUES: usize = 20;
-const ROWS_FOR_EACH: usize = 3;
 
 /// A request for what a table holds.
 #[derive(Debug, Deserialize, JsonSchema, clap::Args)]
@@ -59,8 +57,7 @@ impl Request for ListColumns {
             let levels = column.levels();
             let (distinct, missing) =
                 (levels.names.len(), levels.codes.iter().filter(|&&own| own == MISSING).count());
-            let is_listed =
-                distinct <= MOST_VALUES && table.rows() - missing >= ROWS_FOR_EACH * distinct;
+            let is_listed = distinct <= MOST_VALUES && levels.are_shared();
             Described {
                 name: column.name().to_owned(),
                 label: column.label().map(str::to_owned),

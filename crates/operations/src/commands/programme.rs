@@ -8,7 +8,9 @@ use crate::response::{Answer, File, Shown};
 use crate::{Context, Error, seal};
 use equipoise_analysis::Tables;
 use equipoise_programme::record::{self, Entry, Evidence, Record, Stamp};
-use equipoise_programme::{Decision, NextPhase, Nomination, Programme, Results, decide, nominate};
+use equipoise_programme::{
+    Decision, NextPhase, Nomination, Programme, Resampling, Results, decide, nominate,
+};
 use equipoise_trial::{Problem, Source};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -66,6 +68,14 @@ fn record_in(input: &Input, context: &Context) -> Result<Record, Error> {
 
 impl Keeping {
     fn open(&self, programme: &Input, context: &Context) -> Result<Dossier, Error> {
+        if self.patients.is_some_and(|own| own < 4) {
+            return Err(Problem::new(
+                "--patients",
+                "this is too few for two arms",
+                "Give 4 or more.",
+            )
+            .into());
+        }
         let (source, mut record) = (programme.source("programme", context)?, Record::default());
         let there = self
             .out
@@ -101,8 +111,7 @@ impl Dossier {
         context: &Context,
     ) -> Result<Tables, Error> {
         let (file, bytes) = input.table_bytes(role, context)?;
-        let table = equipoise_table::read(&file, &bytes, &reading.options())
-            .map_err(|own| Problem::value(own.cause, own.mend))?;
+        let table = context.table(&file, &bytes, &reading.options())?;
         let digest = ring::digest::digest(&ring::digest::SHA256, &bytes);
         self.stamp.evidence.push(Evidence {
             file,
@@ -164,11 +173,14 @@ impl Request for ProgrammeNominate {
         let result = nominate(
             &programme,
             &tables,
-            [self.draws, self.seed],
+            Resampling { draws: self.draws, seed: self.seed, watcher: context.watcher() },
             self.keeping.patients,
             record,
             stamp,
         );
+        if context.watcher().cancelled() {
+            return Err(Error::Cancelled);
+        }
         let result = result.map_err(|problem| source.locate(problem))?;
         let shown = Shown::Report(equipoise_views::programme::nomination(&programme, &result));
         Ok(Answer {

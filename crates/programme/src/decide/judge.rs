@@ -1,6 +1,6 @@
 //! One outcome of one randomised phase, held against its rule.
 
-use crate::outcome::{Outcome, in_the_file};
+use crate::outcome::{Outcome, in_the_file, with_keys};
 use crate::rule::Rule;
 use crate::{Effect, Judgement, Light, Programme, Unit};
 use equipoise_analysis::result::Analysis;
@@ -48,6 +48,7 @@ impl Trial<'_> {
             control: Some(self.programme.control.clone()),
             treated: Some(self.candidate.to_owned()),
             level: Some(2.0 * confidence.max(LEAST_CONFIDENCE) - 1.0),
+            may_be_constant: table == "harm",
             ..outcome.options()
         };
         let analysis =
@@ -114,8 +115,10 @@ impl Trial<'_> {
             );
             light = light.min(own);
         }
-        let (chances, [go_at, stop_at]) =
-            (rule.chances(se), rule.cuts(se).map(|own| rule.sign * own));
+        // From the limits that gave the verdict, which need not be a normal's.
+        let stop_at = rule.stop_below + estimate - limits[1];
+        let cuts = [stop_at.max(rule.go_above + estimate - limits[0]), stop_at];
+        let (chances, [go_at, stop_at]) = (rule.chances(se), cuts.map(|own| rule.sign * own));
         let deviations = arms.each_ref().map(|own| own.sd.unwrap_or_default());
         Ok(Judged {
             spread: if unit == Unit::Risk {
@@ -136,7 +139,7 @@ impl Trial<'_> {
                 wrong_stop: chances[2].stop,
                 chances,
             },
-            warnings: analysis.warnings,
+            warnings: analysis.warnings.iter().map(|own| with_keys(own)).collect(),
         })
     }
 }

@@ -159,7 +159,7 @@ fn weighted_mean(pairs: impl Iterator<Item = (f64, f64)>) -> Option<(f64, f64)> 
     (total > 0.0).then(|| (sum / total, total))
 }
 
-fn changes(last: &PhaseResult, units: [Option<Unit>; 2]) -> Vec<String> {
+fn changes(programme: &Programme, last: &PhaseResult, units: [Option<Unit>; 2]) -> Vec<String> {
     let sides = [
         (&last.efficacy, ["a benefit", "over", "under"]),
         (&last.safety, ["an excess of harm", "under", "over"]),
@@ -172,7 +172,16 @@ fn changes(last: &PhaseResult, units: [Option<Unit>; 2]) -> Vec<String> {
             unit.words(own.effect.estimate)
         ))
     });
-    each.collect()
+    let limit = programme.harm.as_ref().and_then(|own| own.most_risk).zip(last.safety.as_ref());
+    let risk = limit.map(|(most, own)| {
+        format!(
+            "Whatever the excess, a go needs the risk of harm itself to be surely within {}. It is {}. \
+             The chances of error leave this limit out.",
+            percent(most.0, 1),
+            percent(own.by_arm[1], 1)
+        )
+    });
+    each.chain(risk).collect()
 }
 
 fn opening(
@@ -271,6 +280,7 @@ pub fn decide(
             own.phase
         )
     }));
+    warnings.extend(record.doubts(last.phase, &stamp));
     warnings.extend(next_phase.as_ref().zip(coming).and_then(|(own, phase)| own.shortfall(phase)));
     warnings.extend(
         programme
@@ -308,7 +318,7 @@ pub fn decide(
         recommendation: last.recommendation,
         leaning,
         reason,
-        what_would_change_it: changes(last, units),
+        what_would_change_it: changes(programme, last, units),
         units,
         phases,
         pooled_benefit,

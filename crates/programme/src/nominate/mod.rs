@@ -7,12 +7,13 @@ pub use result::{Confounding, Nomination, Standing};
 
 use crate::file::{Candidate, amount};
 use crate::next_phase::Outlook;
-use crate::outcome::in_the_file;
+use crate::outcome::{in_the_file, with_keys};
 use crate::record::{Entry, Record, Stamp};
 use crate::{Effect, Objective, Programme, Unit};
 use equipoise_analysis::several::{Overlap, Question, Several, compare};
 use equipoise_analysis::variable::mean_and_sd;
 use equipoise_analysis::{Options, Tables};
+use equipoise_numerics::monte_carlo::Watcher;
 use equipoise_trial::Problem;
 use equipoise_trial::wording::{percent, series, significant};
 use itertools::{Itertools, chain};
@@ -25,6 +26,13 @@ const NO_OVERLAP: f64 = 0.5;
 const BALANCED: f64 = 0.1;
 const UNBALANCED: f64 = 0.2;
 const FEWEST_EFFECTIVE: f64 = 30.0;
+
+/// The bootstrap.
+pub struct Resampling<'a> {
+    pub draws: u64,
+    pub seed: u64,
+    pub watcher: &'a dyn Watcher,
+}
 
 /// Why a treatment's patients cannot stand for all.
 fn unfit(own: &Overlap) -> Option<String> {
@@ -205,7 +213,7 @@ impl Scales<'_> {
             }
             (None, Some(own)) if own.benefit.lower <= 0.0 => [
                 format!(
-                    "the best candidate, {}, has a benefit of {}, which may be none",
+                    "the best candidate that is left, {}, has a benefit of {}, which may be none",
                     own.name,
                     own.benefit.words(unit)
                 ),
@@ -216,7 +224,7 @@ impl Scales<'_> {
             ],
             (None, Some(own)) if own.utility.estimate <= 0.0 => [
                 format!(
-                    "the benefit of the best candidate, {}, does not outweigh its harm and cost",
+                    "the benefit of the best candidate that is left, {}, does not outweigh its harm and cost",
                     own.name
                 ),
                 format!(
@@ -233,8 +241,7 @@ impl Scales<'_> {
 fn compared(
     programme: &Programme,
     tables: &Tables,
-    draws: u64,
-    seed: u64,
+    Resampling { draws, seed, watcher }: Resampling,
 ) -> Result<Several, Problem> {
     let columns = &programme.columns;
     if columns.confounders.is_empty() && columns.categorical.is_empty() {
@@ -270,7 +277,7 @@ fn compared(
     };
     let outcomes = &outcomes.map(|(key, own)| (key, own.options())).collect_vec();
     let question =
-        Question { patients, treatments: &programme.treatments(), outcomes, draws, seed };
+        Question { patients, treatments: &programme.treatments(), outcomes, draws, seed, watcher };
     let several = compare(tables, &question).map_err(in_the_file)?;
     match several.overlap.iter().find(|own| own.unlike > NO_OVERLAP).and_then(unfit) {
         Some(why) => Err(Problem::new(
@@ -305,13 +312,13 @@ fn fragility(own: &Confounding, runner_up: Option<(&Standing, f64)>, unit: Unit)
 pub fn nominate(
     programme: &Programme,
     tables: &Tables,
-    [draws, seed]: [u64; 2],
+    resampling: Resampling,
     patients: Option<u64>,
     mut record: Record,
     stamp: Stamp,
 ) -> Result<Nomination, Problem> {
     record.admit(programme, 0, &stamp)?;
-    let several = compared(programme, tables, draws, seed)?;
+    let several = compared(programme, tables, resampling)?;
     let (scales, efficacy) = (Scales { programme, several: &several }, &programme.efficacy);
     let all = scales.standings();
     let mut open = all.iter().filter(|own| own.1.ruled_out.is_none());
@@ -320,38 +327,37 @@ pub fn nominate(
     let runner_up = second
         .map(|own| (&own.1, (first.utility.estimate - own.1.utility.estimate) / scales.worth()));
     let confounding = confounding::of(first, *at, runner_up.map(|own| own.1), efficacy, &several);
-    let (nominee, reason, what_would_change_it) = match scales
-        .withheld(best.map(|own| &own.1), &all)
-    {
-        Some([reason, mend]) => (None, reason, vec![mend]),
-        None => {
-            let harm = programme
-                .harm
-                .as_ref()
-                .zip(first.excess_harm)
-                .map(|own| format!(", and its excess of harm {}", own.1.words(own.0.unit())));
-            let passed = all.iter().take(first.rank - 1).filter_map(|own| {
-                Some(format!(" {} ranks higher, but {}.", own.1.name, own.1.ruled_out.as_ref()?))
-            });
-            let raw = all.iter().find(|own| own.1.raw_rank == 1 && own.1.rank > first.rank);
-            let raw = raw.map(|own| format!(" {} comes first only before adjustment.", own.1.name));
-            let reason = format!(
-                "Nominate {}. After adjustment its benefit is {}{}.{}",
-                first.name,
-                first.benefit.words(efficacy.unit()),
-                harm.unwrap_or_default(),
-                chain(passed, raw).join("")
-            );
-            (Some(first), reason, fragility(&confounding, runner_up, efficacy.unit()))
-        }
-    };
+    let passed = all.iter().take(first.rank - 1).filter_map(|own| {
+        Some(format!(" {} ranks higher, but {}.", own.1.name, own.1.ruled_out.as_ref()?))
+    });
+    let (nominee, reason, what_would_change_it) =
+        match scales.withheld(best.map(|own| &own.1), &all) {
+            Some([reason, mend]) => (None, chain([reason], passed).join(""), vec![mend]),
+            None => {
+                let harm =
+                    programme.harm.as_ref().zip(first.excess_harm).map(|own| {
+                        format!(", and its excess of harm {}", own.1.words(own.0.unit()))
+                    });
+                let raw = all.iter().find(|own| own.1.raw_rank == 1 && own.1.rank > first.rank);
+                let raw =
+                    raw.map(|own| format!(" {} comes first only before adjustment.", own.1.name));
+                let reason = format!(
+                    "Nominate {}. After adjustment its benefit is {}{}.{}",
+                    first.name,
+                    first.benefit.words(efficacy.unit()),
+                    harm.unwrap_or_default(),
+                    chain(passed, raw).join("")
+                );
+                (Some(first), reason, fragility(&confounding, runner_up, efficacy.unit()))
+            }
+        };
 
     let outcomes = [Some(efficacy), programme.harm.as_ref()];
     let control = [0, 1].map(|at| Some(several.outcomes.get(at)?.adjusted[0]));
     let spread = [0, 1].map(|at| {
         if outcomes[at]?.unit() == Unit::Own { several.outcomes[at].sd } else { control[at] }
     });
-    let mut warnings = several.warnings.clone();
+    let mut warnings = several.warnings.iter().map(|own| with_keys(own)).collect_vec();
     let planned = nominee.zip(programme.phases.first()).map(|(own, phase)| {
         let benefit = Some(doubted(own.benefit, programme));
         let next =

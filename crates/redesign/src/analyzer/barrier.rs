@@ -1,9 +1,11 @@
 //! Whether a criterion is a barrier to entry and nothing else.
 
 use crate::profile::{Profile, name_words};
-use crate::tables::{Barrier, Fact, Reach, TABLES, Threshold, WORDS, demands, finds, words};
+use crate::tables::{
+    Barrier, Fact, Reach, TABLES, Threshold, WORDS, demands, finds, normal, words,
+};
 use equipoise_criteria::{Interval, Limit, Side};
-use equipoise_review::{Pattern, normal};
+use equipoise_review::Pattern;
 use itertools::Itertools;
 use std::ops::Range;
 

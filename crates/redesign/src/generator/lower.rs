@@ -39,7 +39,8 @@ impl Generator<'_> {
             let youngest = self.youngest(line, barrier);
             // With no floor, an exclusion by age has nothing left to say.
             let is_idle = line.side == Side::Exclusion && whole.contains('{') && youngest == 0.0;
-            text = (!is_idle).then(|| whole.replace("{youngest}", &youngest.to_string()))?;
+            let stop = if text.ends_with('.') { "." } else { "" };
+            text = (!is_idle).then(|| whole.replace("{youngest}", &youngest.to_string()) + stop)?;
         } else if let Some(shorter) = &own.shorten {
             text.replace_range(wait.clone(), &shorter.replace("{wait}", &line.text[wait.clone()]));
         } else if let Some(at) = &own.at {

@@ -1,10 +1,9 @@
 //! The review's findings whose remedies can be written as an edit.
 
 use super::Generator;
-use crate::proposal::{Proposal, Target};
-use crate::tables::{WORDS, sources};
+use crate::proposal::{Proposal, Target, appended};
+use crate::tables::{WORDS, normal, sources};
 use crate::{Failure, Source, Support};
-use equipoise_review::normal;
 use equipoise_trial::Rank;
 
 const COMMITTEE: &str = "An independent data monitoring committee reviews unblinded safety data at \
@@ -21,7 +20,7 @@ const REMEDIES: [(&str, Target, &str); 9] = [
     (
         "no-independent-review",
         Target::Outcome(0),
-        ", as assessed by blinded independent central review",
+        "Its primary analysis rests on blinded independent central review.",
     ),
     ("no-monitoring-committee", Target::Committee, COMMITTEE),
     (
@@ -82,7 +81,7 @@ impl Generator<'_> {
                     let at = outcomes
                         .iter()
                         .position(|own| own.rank == Rank::Primary && is_quoted(&own.measure))?;
-                    (Target::Outcome(at), format!("{}{words}", outcomes[at].measure))
+                    (Target::Outcome(at), appended(&outcomes[at].measure, words))
                 }
                 // A trial file shares its alpha in its own keys.
                 _ if rule == "multiple-primaries" && !finding.from_silence => return None,

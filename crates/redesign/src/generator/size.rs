@@ -4,11 +4,11 @@
 use super::Generator;
 use crate::file::{Key, with_keys};
 use crate::proposal::{Proposal, Target};
-use crate::tables::{Fact, WORDS, sources};
+use crate::tables::{Fact, WORDS, normal, sources};
 use crate::{Failure, Support};
 use equipoise_numerics::binomial::Binomial;
 use equipoise_records::Record;
-use equipoise_review::{Dossier, Numbers, normal};
+use equipoise_review::{Dossier, Numbers};
 use equipoise_trial::wording::{percent, series};
 use equipoise_trial::{Either, Source, Trial};
 use itertools::Itertools;

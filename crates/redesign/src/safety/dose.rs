@@ -3,8 +3,8 @@
 use super::knowledge::{Knowledge, is_of, label_name, sentences};
 use crate::Source;
 use crate::profile::Profile;
-use crate::tables::{Fact, WORDS};
-use equipoise_review::{Pattern, normal};
+use crate::tables::{Fact, WORDS, normal};
+use equipoise_review::Pattern;
 use equipoise_trial::Intervention;
 use itertools::Itertools;
 

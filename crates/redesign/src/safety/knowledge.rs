@@ -3,11 +3,11 @@
 
 use crate::Source;
 use crate::profile::{Profile, is_active, name_words};
-use crate::tables::{Hazard, TABLES, WORDS, finds, words};
+use crate::tables::{Hazard, TABLES, WORDS, finds, normal, words};
 use equipoise_protocols::Passage;
 use equipoise_records::Document;
 use equipoise_records::fda::{DrugLabel, Section};
-use equipoise_review::{Pattern, is_denied, normal};
+use equipoise_review::{Pattern, is_denied};
 use equipoise_services::pubmed::Article;
 use equipoise_trial::{Description, Intervention};
 use itertools::{Itertools, chain};

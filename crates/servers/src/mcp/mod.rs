@@ -25,7 +25,7 @@ const MOST_REMEMBERED: usize = 1000;
 
 #[derive(Clone)]
 struct Server {
-    service: Arc<Service>,
+    service: Service,
     /// The latest results' folders, each with the file of a batch's lines. Only these can be read,
     /// so that no table of patients can be.
     saved: Arc<Mutex<VecDeque<(PathBuf, Option<String>)>>>,
@@ -62,8 +62,8 @@ async fn report(watch: &Watch, context: &RequestContext<RoleServer>) -> std::con
 }
 
 impl Server {
-    fn new(service: Arc<Service>) -> Self {
-        Self { service, saved: Arc::default() }
+    fn new(service: &Service) -> Self {
+        Self { service: service.discreet(), saved: Arc::default() }
     }
 
     fn shown(&self, Outcome { response, folder, files }: Outcome) -> Value {
@@ -190,7 +190,7 @@ impl ServerHandler for Server {
     }
 }
 
-pub async fn over_stdio(service: Arc<Service>) -> Result<(), Error> {
+pub async fn over_stdio(service: &Service) -> Result<(), Error> {
     match Server::new(service).serve(rmcp::transport::stdio()).await {
         Ok(running) => running.waiting().await.map(drop).map_err(crate::failed),
         Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => Ok(()),
@@ -199,7 +199,7 @@ pub async fn over_stdio(service: Arc<Service>) -> Result<(), Error> {
 }
 
 /// `Host` and `Origin` are checked before any route.
-pub fn routes(service: Arc<Service>) -> axum::Router {
+pub fn routes(service: &Service) -> axum::Router {
     let config =
         StreamableHttpServerConfig::default().disable_allowed_hosts().disable_allowed_origins();
     let (server, sessions) = (Server::new(service), Arc::new(LocalSessionManager::default()));

@@ -38,7 +38,11 @@ fn rows(path: &Path) -> Result<Vec<(String, Row)>, Problem> {
         })?;
         Ok((
             place,
-            entries.into_iter().map(|(key, value)| (key.to_lowercase(), word(value))).collect(),
+            entries
+                .into_iter()
+                .filter(|own| !own.1.is_null())
+                .map(|(key, value)| (key.to_lowercase(), word(value)))
+                .collect(),
         ))
     };
     lines.map(row).collect()
@@ -122,7 +126,10 @@ pub(crate) fn source(recipe: &Recipe, seed: u64) -> Result<Source<'static>, Prob
         }
     }
     // A copy may hold each item in both formats.
-    let items = items.into_iter().unique_by(|own| (own.key.id.clone(), own.key.task)).collect_vec();
+    let items = items
+        .into_iter()
+        .unique_by(|own| (own.key.id.clone(), own.key.task, own.prompt.text()))
+        .collect_vec();
     if items.is_empty() {
         return Err(Problem::new("--from", format!("{} holds no item", root.display()), MEND));
     }

@@ -96,7 +96,7 @@ fn trials(recipe: &Recipe) -> Result<Vec<Trial>, Problem> {
     let excerpts = recipe.excerpts.iter().flat_map(|own| copy::within(own)).collect_vec();
     let labels =
         table(root, "reference_standard", &["nct_id", "status", "label_primary"])?.into_iter();
-    let scored = labels.filter(|own| cell(&own.1, "status").eq_ignore_ascii_case("leaf"));
+    let scored = labels.filter(|own| !cell(&own.1, "status").eq_ignore_ascii_case("out_of_scope"));
     let trial = |(place, row): (String, Row)| {
         let fault = |cause: String| {
             Problem::new(
@@ -105,6 +105,12 @@ fn trials(recipe: &Recipe) -> Result<Vec<Trial>, Problem> {
                 "Use the tables as they were published.",
             )
         };
+        if !cell(&row, "status").eq_ignore_ascii_case("leaf") {
+            return Err(fault(format!(
+                "the status `{}` is neither leaf nor out_of_scope",
+                cell(&row, "status")
+            )));
+        }
         let (id, label) = (cell(&row, "nct_id").to_uppercase(), cell(&row, "label_primary"));
         let label = TREE.design(label).ok_or_else(|| fault(format!("`{label}` is no design")))?.0;
         let mut fields = fields

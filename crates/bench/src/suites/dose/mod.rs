@@ -84,8 +84,8 @@ impl Suite for Dose {
 
     fn caveat(&self) -> &'static str {
         "The labels are one expert workflow's, and in conditions C and E the fields nearly hold them. \
-         The prompts are our own, so scores are not comparable with the paper's. Two labels have one \
-         trial each, and each is a seventh of balanced accuracy."
+         The prompts are our own, so scores are not comparable with the paper's. A label with one \
+         trial weighs as much as any other in balanced accuracy, which its interval cannot show."
     }
 
     fn operations(&self) -> &'static [&'static str] {
