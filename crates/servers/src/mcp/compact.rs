@@ -21,6 +21,19 @@ fn size(value: &Value) -> usize {
     value.to_string().len()
 }
 
+fn is_flat(items: &[Value]) -> bool {
+    items.iter().all(|own| !own.is_object() && !own.is_array() && !own.is_string())
+}
+
+/// How many of the first items fit, if none counts for more than `largest`.
+fn fitting(items: &[Value], budget: usize, largest: usize) -> usize {
+    let sums = items.iter().scan(0, |sum, own| {
+        *sum += size(own).min(largest) + 1;
+        Some(*sum)
+    });
+    sums.take_while(|&sum| sum <= budget).count()
+}
+
 fn children(value: &mut Value) -> Vec<(String, &mut Value)> {
     match value {
         Value::Object(own) => own
@@ -46,19 +59,12 @@ fn cut(value: &mut Value, budget: usize, path: &str, omitted: &mut Vec<Omitted>)
             note(text.chars().count());
             text.truncate(text.floor_char_boundary(budget.max(LONGEST_TEXT)));
         }
-        Value::Array(items)
-            if items.iter().all(|own| !own.is_object() && !own.is_array() && !own.is_string()) =>
-        {
-            // Part of a curve would mislead.
-            if items.len() > MOST_NUMBERS {
-                note(std::mem::take(items).len());
-            }
+        // Part of a curve would mislead.
+        Value::Array(items) if items.len() > MOST_NUMBERS && is_flat(items) => {
+            note(std::mem::take(items).len())
         }
-        Value::Array(items) => {
-            let sizes = items
-                .iter()
-                .scan(0, |sum, own| Some(*sum += size(own).min(budget / 2) + 1).map(|()| *sum));
-            let kept = sizes.take_while(|&sum| sum <= budget + 2).count().max(2);
+        Value::Array(items) if !is_flat(items) => {
+            let kept = fitting(items, budget + 2, budget / 2).max(2);
             if kept < items.len() {
                 note(items.len());
                 items.truncate(kept);
@@ -90,8 +96,7 @@ pub fn page(whole: &Value, path: &str, from: usize) -> Value {
     let (mut value, taken, length) = match whole {
         Value::Array(items) => {
             let rest = items.get(from..).unwrap_or_default();
-            let sizes = rest.iter().scan(1, |sum, own| Some(*sum += size(own) + 1).map(|()| *sum));
-            let taken = sizes.take_while(|&sum| sum <= BUDGET).count().max(1).min(rest.len());
+            let taken = fitting(rest, BUDGET, usize::MAX).max(1).min(rest.len());
             (json!(rest[..taken]), taken, items.len())
         }
         Value::String(text) => {

@@ -26,10 +26,12 @@ const MOST_REMEMBERED: usize = 1000;
 #[derive(Clone)]
 struct Server {
     service: Service,
-    /// The latest results' folders, each with the file of a batch's lines. Only these can be read,
-    /// so that no table of patients can be.
-    saved: Arc<Mutex<VecDeque<(PathBuf, Option<String>)>>>,
+    /// The latest results. Only these can be read, so that no table of patients can be.
+    saved: Arc<Mutex<VecDeque<Saved>>>,
 }
+
+/// A result's folder, with the file of a batch's lines.
+type Saved = (PathBuf, Option<String>);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

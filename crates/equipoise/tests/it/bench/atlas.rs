@@ -61,9 +61,7 @@ fn the_scores_are_scikit_learns() {
     let home = with_items();
     home.json("bench generate atlas --from . --out t");
     let server = Server::answer(|heard| {
-        says(
-            json!({ "answer": heard.body.to_string().split("<<").nth(1).unwrap().split(">>").next() }),
-        )
+        says(json!({ "answer": heard.body.split("<<").nth(1).unwrap().split(">>").next() }))
     });
     let server = server.unwrap();
     let result =
