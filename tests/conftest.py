@@ -8,11 +8,11 @@ import random
 import shutil
 import subprocess
 import threading
-import tomllib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+import tomllib
 
 PROJECT = Path(__file__).parent.parent
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", PROJECT / "target"))
@@ -159,6 +159,7 @@ def root(tmp_path_factory, services):
         (own.path / name).write_text(text)
     own.json("bench", "generate", "analysis", "--tasks", "2", "--seed", "1", "--out", "scored")
     own.json("bench", "run", "scored", "--agent", "builtin")
+    own.json("simulate", "trial.toml", "--trials", "100", "--shard", "1/1", "--out", "shards")
     return own
 
 

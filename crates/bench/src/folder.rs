@@ -3,7 +3,7 @@
 use crate::suite::{Files, Task};
 use crate::{Error, SuiteName};
 use equipoise_llm::Usage;
-use equipoise_trial::Problem;
+use equipoise_trial::{Problem, Shard};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -206,6 +206,14 @@ impl Folder {
         let root = std::fs::create_dir_all(&runs).and_then(|()| self.root.canonicalize());
         let root = root.map_err(unwritten(&runs))?;
         Ok(["keys", "runs"].map(|name| root.join(name)))
+    }
+
+    pub(crate) fn tasks(
+        &self,
+        shard: Option<Shard>,
+    ) -> impl Iterator<Item = usize> + Clone + use<> {
+        (0..self.manifest.tasks)
+            .filter(move |&own| shard.unwrap_or(Shard::WHOLE).is_dealt(own as u64))
     }
 
     pub(crate) fn files(&self, task: usize) -> Result<Files, Problem> {

@@ -18,7 +18,7 @@ pub mod suites;
 
 pub use folder::Folder;
 pub use generate::{Generated, Recipe, generate};
-pub use run::{Agent, Desk, Limits, Shard, run};
+pub use run::{Agent, Desk, Limits, run, sandbox};
 pub use score::*;
 pub use suite::SuiteName;
 

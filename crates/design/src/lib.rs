@@ -38,6 +38,7 @@ mod scenarios;
 pub mod schedule;
 mod sensitivity;
 pub mod sequential;
+mod shards;
 pub mod simulation;
 pub mod single_arm;
 mod sizing;
@@ -48,6 +49,7 @@ pub use design::{Basis, Design, design, exact_plan, plan};
 pub use plan::{Plan, Unknown};
 pub use power::Precision;
 pub use scenarios::{Simulation, Study, simulate};
+pub use shards::{Piece, merge_parts, simulate_part};
 
 use equipoise_numerics::monte_carlo::Cancelled;
 use equipoise_trial::Problem;

@@ -139,8 +139,12 @@ impl Basis {
     }
 }
 
-/// Designs a trial, and simulates it under each truth with the patients, looks and bounds fixed.
-pub fn simulate(trial: &Trial, study: Study<'_>, run: Run<'_>) -> Result<Simulation, Error> {
+/// Each truth of a study with its name, and the design's patients.
+pub(crate) fn truths(
+    trial: &Trial,
+    study: Study<'_>,
+    trials: u64,
+) -> Result<(Vec<(String, Basis)>, u64), Error> {
     let basis = Basis::of(trial)?;
     let mut truths = basis.scenarios(trial)?;
     for scenario in grid(study.vary).map_err(|problem| problem.at("--vary"))? {
@@ -155,7 +159,13 @@ pub fn simulate(trial: &Trial, study: Study<'_>, run: Run<'_>) -> Result<Simulat
         Basis::SingleArm(design) => design.stages.patients as u64,
     };
     truths.insert(0, (AS_ASSUMED.to_owned(), basis));
-    check_budget(run.trials, truths.len(), patients)?;
+    check_budget(trials, truths.len(), patients)?;
+    Ok((truths, patients))
+}
+
+/// Designs a trial, and simulates it under each truth with the patients, looks and bounds fixed.
+pub fn simulate(trial: &Trial, study: Study<'_>, run: Run<'_>) -> Result<Simulation, Error> {
+    let (truths, patients) = truths(trial, study, run.trials)?;
     run.watcher.begin(run.trials * truths.len() as u64);
     let scenarios: Vec<_> =
         truths.into_iter().map(|(name, truth)| truth.simulate(name, run)).try_collect()?;

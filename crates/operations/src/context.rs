@@ -31,6 +31,7 @@ pub struct Context {
     asker: Option<Arc<Asker>>,
     root: Option<Root>,
     store: Option<PathBuf>,
+    held: Vec<(PathBuf, Arc<[u8]>)>,
     /// It has no store, no network and no language model.
     is_alone: bool,
     is_discreet: bool,
@@ -44,6 +45,7 @@ impl Default for Context {
             asker: None,
             root: None,
             store: None,
+            held: Vec::new(),
             is_alone: false,
             is_discreet: false,
         }
@@ -81,6 +83,13 @@ impl Context {
     #[must_use]
     pub fn with_store(self, store: &Path) -> Self {
         Self { store: Some(store.to_owned()), ..self }
+    }
+
+    /// Lets a request name a table that is only in memory, by this path.
+    #[must_use]
+    pub fn with_file(mut self, path: impl Into<PathBuf>, bytes: &[u8]) -> Self {
+        self.held.push((path.into(), bytes.into()));
+        self
     }
 
     /// Keeps the cells of patients' tables out of messages and results.
@@ -215,6 +224,10 @@ impl Context {
 
     /// The store that a request or the environment names, or else the user's own.
     pub(crate) fn store(&self, named: Option<&Path>) -> Result<Store, Error> {
+        Ok(Store::open(&self.store_path(named)?)?)
+    }
+
+    pub(crate) fn store_path(&self, named: Option<&Path>) -> Result<PathBuf, Error> {
         let environment = Environment::of_process();
         let usual = environment.folder("XDG_DATA_HOME", "LOCALAPPDATA", ".local/share");
         if self.is_alone {
@@ -234,7 +247,7 @@ impl Context {
             _ => named.or(usual.map(|folder| folder.join(STORE))),
         };
         let homeless = || Problem::new("--store", "there is no home folder", "Name a file.");
-        Ok(Store::open(&path.ok_or_else(homeless)?)?)
+        Ok(path.ok_or_else(homeless)?)
     }
 
     /// The risk model in a file, or else the default one.
@@ -265,6 +278,9 @@ impl Context {
 
     /// The bytes of a file, which is refused as soon as it passes `limit`.
     pub(crate) fn read(&self, path: &Path, limit: usize, mend: &str) -> Result<Vec<u8>, Problem> {
+        if let Some((_, bytes)) = self.held.iter().find(|own| own.0 == path) {
+            return Ok(bytes.to_vec());
+        }
         let mut bytes = Vec::new();
         std::fs::File::open(self.locate(path)?)
             .and_then(|file| {

@@ -109,3 +109,26 @@ impl From<Problem> for Error {
         InputError::from(problem).into()
     }
 }
+
+/// A message with each `--flag-name` as the key `flag_name`. This is no part of the public
+/// interface.
+#[doc(hidden)]
+pub fn with_keys(message: &str) -> String {
+    let word = |word: &str| {
+        let Some(flag) = word.strip_prefix("--").filter(|own| own.starts_with(char::is_alphabetic))
+        else {
+            return word.to_owned();
+        };
+        let end = flag.find(|c: char| !c.is_alphanumeric() && c != '-').unwrap_or(flag.len());
+        format!("`{}`{}", flag[..end].replace('-', "_"), &flag[end..])
+    };
+    message.split(' ').map(word).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_flag_is_named_as_its_key() {
+    assert_eq!(
+        with_keys("--time-unit: give --arm, or -- not."),
+        "`time_unit`: give `arm`, or -- not."
+    );
+}

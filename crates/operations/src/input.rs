@@ -9,7 +9,7 @@ use equipoise_trial::prior::Prior;
 use equipoise_trial::{Problem, Source, Trial};
 use schemars::JsonSchema;
 use serde::de::Error as _;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
@@ -19,7 +19,7 @@ const LARGEST_TOML_FILE: usize = 1 << 20;
 const LARGEST_PRIOR_FILE: usize = 1 << 26;
 
 /// A file's path, or its text.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields, expecting = "a path, or an object with the file's `text`")]
 pub enum Input {
     Path(PathBuf),
@@ -66,6 +66,11 @@ pub struct TrialFile {
 }
 
 impl Input {
+    /// As a request gives it.
+    pub fn as_json(&self) -> Result<Value, Error> {
+        serde_json::to_value(self).map_err(|own| Error::Failed(own.to_string()))
+    }
+
     /// The text of a TOML file of some `kind`: "trial", "evidence", "figure" or "programme".
     pub fn source(&self, kind: &str, context: &Context) -> Result<Source, Error> {
         let (name, bytes) = match self {

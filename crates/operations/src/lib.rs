@@ -18,24 +18,26 @@ mod record_input;
 mod response;
 mod root;
 mod seal;
+mod shard;
 mod trial_input;
 
+pub use commands::EXAMPLES;
 pub use context::Context;
 pub use equipoise_numerics::monte_carlo::Watcher;
-pub use error::{Error, InputFault};
+pub use error::{Error, InputFault, with_keys};
 pub use operation::Operation;
 pub use response::{File, Response};
 
 use commands::{
-    Analyze, BenchGenerate, BenchRun, BenchScore, Design, DoseChoose, DoseNext, DoseSimulate,
-    DoseTable, EvidenceDigitize, EvidenceDraft, EvidenceExtract, EvidencePredict,
-    EvidenceReconstruct, Init, ListColumns, MemoryClear, MemoryList, Monitor, ProgrammeDecide,
-    ProgrammeNominate, RedesignTrial, RegistryFda, RegistryImport, RegistryPrecedents,
-    RegistryPubmed, RegistryRisk, RegistrySearch, RegistryShow, RegistrySync, RegistryTrain,
-    ReviewTrial, Schema, Simulate,
+    Analyze, BenchGenerate, BenchRun, BenchScore, Design, Doctor, DoseChoose, DoseNext,
+    DoseSimulate, DoseTable, EvidenceDigitize, EvidenceDraft, EvidenceExtract, EvidencePredict,
+    EvidenceReconstruct, Examples, Init, ListColumns, MemoryClear, MemoryList, Merge, Monitor,
+    ProgrammeDecide, ProgrammeNominate, RedesignTrial, RegistryFda, RegistryImport,
+    RegistryPrecedents, RegistryPubmed, RegistryRisk, RegistrySearch, RegistryShow, RegistrySync,
+    RegistryTrain, ReviewTrial, Schema, Simulate,
 };
 
-static TABLE: [Operation; 34] = [
+static TABLE: [Operation; 37] = [
     Operation::of::<Init>(),
     Operation::of::<EvidenceDigitize>(),
     Operation::of::<EvidenceExtract>(),
@@ -69,6 +71,9 @@ static TABLE: [Operation; 34] = [
     Operation::of::<BenchGenerate>(),
     Operation::of::<BenchRun>(),
     Operation::of::<BenchScore>(),
+    Operation::of::<Merge>(),
+    Operation::of::<Doctor>(),
+    Operation::of::<Examples>(),
     Operation::of::<Schema>(),
 ];
 

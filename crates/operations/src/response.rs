@@ -15,6 +15,8 @@ const FORMAT: u32 = 1;
 /// A typed result, with what goes along with it.
 pub(crate) struct Answer<R> {
     pub result: R,
+    /// The operation whose result this is, if another one gives it.
+    pub operation: Option<&'static str>,
     pub source: Option<Source>,
     pub seed: Option<u64>,
     pub shown: Shown,
@@ -41,6 +43,7 @@ impl<R> Answer<R> {
     pub fn new(result: R, shown: Shown) -> Self {
         Self {
             result,
+            operation: None,
             source: None,
             seed: None,
             shown,
@@ -49,6 +52,26 @@ impl<R> Answer<R> {
             files: Vec::new(),
             withdrawn: Vec::new(),
             inputs: Vec::new(),
+        }
+    }
+
+    /// The same answer of `operation`, with its result in another type.
+    pub fn of<S>(self, operation: &'static str, wrap: fn(R) -> S) -> Answer<S> {
+        let Self {
+            result, source, seed, shown, warnings, errors, files, withdrawn, inputs, ..
+        } = self;
+        let (result, operation) = (wrap(result), Some(operation));
+        Answer {
+            result,
+            operation,
+            source,
+            seed,
+            shown,
+            warnings,
+            errors,
+            files,
+            withdrawn,
+            inputs,
         }
     }
 }
@@ -170,8 +193,10 @@ impl Response {
         operation: &'static str,
         answer: Answer<R>,
     ) -> Result<Self, Error> {
-        let Answer { result, source, seed, shown, warnings, errors, files, withdrawn, inputs } =
-            answer;
+        let operation = answer.operation.unwrap_or(operation);
+        let Answer {
+            result, source, seed, shown, warnings, errors, files, withdrawn, inputs, ..
+        } = answer;
         let envelope = Envelope::new(operation, result, seed, source)?;
         let result = serde_json::to_value(envelope).map_err(failed)?;
         Ok(Self {

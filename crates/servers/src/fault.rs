@@ -1,6 +1,6 @@
 //! Why a request gave no result, in words for a caller who writes JSON and not flags.
 
-use equipoise_operations::Error;
+use equipoise_operations::{Error, with_keys};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -39,19 +39,6 @@ impl Fault {
     }
 }
 
-/// A message with each `--flag-name` as the key `flag_name`.
-fn with_keys(message: &str) -> String {
-    let word = |word: &str| {
-        let Some(flag) = word.strip_prefix("--").filter(|own| own.starts_with(char::is_alphabetic))
-        else {
-            return word.to_owned();
-        };
-        let end = flag.find(|c: char| !c.is_alphanumeric() && c != '-').unwrap_or(flag.len());
-        format!("`{}`{}", flag[..end].replace('-', "_"), &flag[end..])
-    };
-    message.split(' ').map(word).collect::<Vec<_>>().join(" ")
-}
-
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
         match error {
@@ -63,12 +50,4 @@ impl From<Error> for Fault {
             other => Self::new(Kind::Failed, with_keys(&other.to_string()), ""),
         }
     }
-}
-
-#[test]
-fn a_flag_is_named_as_its_key() {
-    assert_eq!(
-        with_keys("--time-unit: give --arm, or -- not."),
-        "`time_unit`: give `arm`, or -- not."
-    );
 }

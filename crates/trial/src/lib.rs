@@ -15,12 +15,14 @@ mod file;
 pub mod prior;
 mod problem;
 mod quantity;
+mod shard;
 mod source;
 pub mod wording;
 
 pub use file::*;
 pub use problem::{InputError, Place, Problem, nearest};
 pub use quantity::*;
+pub use shard::Shard;
 pub use source::Source;
 
 /// What two names of an endpoint, stratum or arm share if they are the same name.

@@ -7,12 +7,13 @@ mod process;
 mod sandbox;
 
 pub use agent::{Agent, Bench, Desk};
+pub use sandbox::sandbox;
 
 use crate::folder::{Attempt, RunFile};
 use crate::{Error, Folder};
 use equipoise_llm::Usage;
 use equipoise_numerics::monte_carlo::Watcher;
-use equipoise_trial::Problem;
+use equipoise_trial::{Problem, Shard};
 use itertools::iproduct;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -20,46 +21,6 @@ use std::sync::{Mutex, PoisonError};
 
 /// The run stops after so many attempts in a row are interrupted.
 const MOST_INTERRUPTED: usize = 5;
-
-/// One of several equal parts of the tasks, such as "2/8".
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-#[serde(try_from = "String")]
-#[schemars(with = "String")]
-pub struct Shard {
-    part: usize,
-    of: usize,
-}
-
-impl std::str::FromStr for Shard {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let read = |(part, of): (&str, &str)| {
-            Some(Self { part: part.trim().parse().ok()?, of: of.trim().parse().ok()? })
-        };
-        let shard =
-            text.split_once('/').and_then(read).filter(|own| (1..=own.of).contains(&own.part));
-        shard.ok_or_else(|| "write a part and the number of parts, from 1/8 to 8/8".to_owned())
-    }
-}
-
-impl TryFrom<String> for Shard {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
-    }
-}
-
-impl Shard {
-    pub(crate) fn tasks(
-        shard: Option<Self>,
-        folder: &Folder,
-    ) -> impl Iterator<Item = usize> + Clone + use<> {
-        let Self { part, of } = shard.unwrap_or(Self { part: 1, of: 1 });
-        (part - 1..folder.manifest.tasks).step_by(of)
-    }
-}
 
 /// How much of a suite is run, and within what limits.
 #[derive(Debug, Deserialize, JsonSchema, clap::Args)]
@@ -160,7 +121,7 @@ pub fn run(
     let repeats = begin(folder, &name, agent.run_file(folder, limits))?;
 
     let mut queue = Queue::default();
-    for (repeat, task) in iproduct!(1..=repeats, Shard::tasks(limits.shard, folder)) {
+    for (repeat, task) in iproduct!(1..=repeats, folder.tasks(limits.shard)) {
         let old = folder.attempt(&name, (task, repeat))?;
         old.iter().flat_map(|own| &own.usage).for_each(|own| queue.spent.add(own));
         if old.as_ref().is_none_or(|own| own.is_interrupted) {

@@ -33,14 +33,19 @@ static INTERPRETERS: LazyLock<[Vec<PathBuf>; 2]> = LazyLock::new(|| {
 
 pub struct Sandbox {
     program: PathBuf,
-    hidden: [PathBuf; 2],
+    hidden: Vec<PathBuf>,
+}
+
+/// Whether there is a sandbox that works, or why not.
+pub fn sandbox() -> Result<(), String> {
+    Sandbox::find([]).map(drop)
 }
 
 impl Sandbox {
     /// The sandbox that hides these folders, or why there is none.
-    pub fn find(hidden: [PathBuf; 2]) -> Result<Self, String> {
+    pub fn find(hidden: impl Into<Vec<PathBuf>>) -> Result<Self, String> {
         let program = which::which("bwrap").map_err(|_| "bubblewrap is not installed")?;
-        let own = Self { program, hidden };
+        let own = Self { program, hidden: hidden.into() };
         let mut trial = own.start();
         let tried = trial
             .args(["--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"])

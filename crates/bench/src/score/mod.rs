@@ -8,8 +8,8 @@ pub use result::*;
 
 use crate::folder::{Attempt, task_name};
 use crate::suite::{Grade, Play, Suite};
-use crate::{Error, Folder, Shard};
-use equipoise_trial::Problem;
+use crate::{Error, Folder};
+use equipoise_trial::{Problem, Shard};
 use itertools::{Itertools, chain};
 use rayon::prelude::*;
 use serde_json::Value;
@@ -40,7 +40,7 @@ impl<'a> Marker<'a> {
     fn new(folder: &'a Folder, shard: Option<Shard>) -> Result<Self, Error> {
         let (suite, mut units, mut tasks) =
             (folder.manifest.suite.suite(), HashMap::new(), Vec::new());
-        for task in Shard::tasks(shard, folder) {
+        for task in folder.tasks(shard) {
             let key = folder.key(task)?;
             let unit = suite.grade(Play { key: &key, repeat: 1, answers: &[] })?.unit;
             let next = units.len();

@@ -28,7 +28,8 @@ use decide::Judge;
 use equipoise_numerics::monte_carlo::{self, Cancelled, Watcher};
 use fearless_simd::{Level, dispatch};
 use recipe::Recipe;
-use tally::Counts;
+use std::ops::Range;
+pub(crate) use tally::Counts;
 
 /// How many trials to simulate, from which seed, and who is watching.
 #[derive(Clone, Copy)]
@@ -41,6 +42,19 @@ pub struct Run<'a> {
 impl Plan {
     /// Simulates the design under its own model, which `name` describes.
     pub fn simulate(&self, name: String, run: Run<'_>) -> Result<Characteristics, Cancelled> {
+        Ok(self.characteristics(name, &self.count(0..run.trials, run)?))
+    }
+
+    pub(crate) fn characteristics(&self, name: String, counts: &Counts) -> Characteristics {
+        Characteristics::of(name, self, counts)
+    }
+
+    pub(crate) fn no_counts(&self) -> Counts {
+        Counts::new(self.model.endpoints.len(), self.schedule.cuts.len())
+    }
+
+    /// Simulates some of the run's trials.
+    pub(crate) fn count(&self, trials: Range<u64>, run: Run<'_>) -> Result<Counts, Cancelled> {
         let (recipe, judge, level) = (Recipe::new(self), Judge::new(self), Level::new());
         let endpoints = &self.model.endpoints;
         let nulls: usize =
@@ -60,8 +74,6 @@ impl Plan {
             };
             dispatch!(level, simd => batch::simulate(simd, &recipe, run.seed, trials, &mut see));
         };
-        let empty = || Counts::new(endpoints.len(), self.schedule.cuts.len());
-        let counts = monte_carlo::run(0..run.trials, block, run.watcher, empty, simulate)?;
-        Ok(Characteristics::of(name, self, &counts))
+        monte_carlo::run(trials, block, run.watcher, || self.no_counts(), simulate)
     }
 }

@@ -3,6 +3,7 @@
 use super::batch::Sighting;
 use super::decide::Verdict;
 use equipoise_numerics::monte_carlo::Tally;
+use serde::{Deserialize, Serialize};
 
 /// Months are summed in units of this size.
 pub const TICK: f64 = 1.0 / 65_536.0;
@@ -13,7 +14,7 @@ const FIRST_BIN: u32 = 0.03125f32.to_bits() >> BIN_SHIFT;
 const BINS: usize = ((4096f32.to_bits() >> BIN_SHIFT) - FIRST_BIN) as usize;
 
 /// What has been counted.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub struct Counts {
     pub trials: u64,
     pub any_rejected: u64,
@@ -28,7 +29,7 @@ pub struct Counts {
 }
 
 /// The counts of one look.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct LookCounts {
     pub ended: u64,
     pub futile: u64,
@@ -37,7 +38,7 @@ pub struct LookCounts {
 }
 
 /// The counts of one endpoint at one look.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub struct TestCounts {
     pub at_own_alpha: u64,
     pub with_recycling: u64,

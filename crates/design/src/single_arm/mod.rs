@@ -4,7 +4,7 @@ mod outcome;
 mod search;
 mod stages;
 
-pub use outcome::{Candidate, SingleArmResult};
+pub use outcome::{Candidate, Ends, SingleArmResult};
 pub use stages::{FirstStage, Stages};
 
 use crate::limits;

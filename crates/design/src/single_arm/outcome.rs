@@ -42,8 +42,8 @@ pub struct Candidate {
 }
 
 /// Simulated trials that stopped early, and that declared the treatment active.
-#[derive(Default)]
-struct Ends(u64, u64);
+#[derive(Default, serde::Deserialize, Serialize)]
+pub struct Ends(u64, u64);
 
 impl Tally for Ends {
     fn merge(&mut self, other: Self) {
@@ -70,24 +70,36 @@ impl SingleArm {
 
     /// Simulates the design at its own rate, which `name` describes.
     pub fn simulate(&self, name: String, run: Run<'_>) -> Result<Characteristics, Cancelled> {
+        Ok(self.characteristics(name, run.trials, self.count(0..run.trials, run)?))
+    }
+
+    /// Simulates some of the run's trials.
+    pub(crate) fn count(
+        &self,
+        trials: std::ops::Range<u64>,
+        run: Run<'_>,
+    ) -> Result<Ends, Cancelled> {
         let Stages { first, patients, min_responses } = self.stages;
         let early = first.map_or(0, |stage| stage.patients);
-        let Ends(stopped, active) =
-            monte_carlo::run(0..run.trials, 4096, run.watcher, Ends::default, |trials, ends| {
-                for trial in trials {
-                    let mut draws = Draws::new(run.seed, trial);
-                    let mut responses = |patients: usize| {
-                        (0..patients).filter(|_| draws.uniform() < self.rate).count()
-                    };
-                    let so_far = responses(early);
-                    if first.is_some_and(|stage| so_far <= stage.stop_at_most) {
-                        ends.0 += 1;
-                    } else {
-                        ends.1 += u64::from(so_far + responses(patients - early) >= min_responses);
-                    }
+        monte_carlo::run(trials, 4096, run.watcher, Ends::default, |trials, ends| {
+            for trial in trials {
+                let mut draws = Draws::new(run.seed, trial);
+                let mut responses =
+                    |patients: usize| (0..patients).filter(|_| draws.uniform() < self.rate).count();
+                let so_far = responses(early);
+                if first.is_some_and(|stage| so_far <= stage.stop_at_most) {
+                    ends.0 += 1;
+                } else {
+                    ends.1 += u64::from(so_far + responses(patients - early) >= min_responses);
                 }
-            })?;
-        let (stopped, active) = (Share::of(stopped, run.trials), Share::of(active, run.trials));
+            }
+        })
+    }
+
+    pub(crate) fn characteristics(&self, name: String, trials: u64, ends: Ends) -> Characteristics {
+        let (patients, early) =
+            (self.stages.patients, self.stages.first.map_or(0, |own| own.patients));
+        let (stopped, active) = (Share::of(ends.0, trials), Share::of(ends.1, trials));
         let look = |ended: f64, stopped_for_futility: f64| SimulatedLook {
             month: None,
             ended,
@@ -104,9 +116,9 @@ impl SingleArm {
             cumulative_power_with_recycling: self.by_look(0.0, active.estimate),
             mean_analysed: self.stages.looks().into_iter().map(|n| Some(n as f64)).collect(),
         };
-        Ok(Characteristics {
+        Characteristics {
             name,
-            trials: run.trials,
+            trials,
             endpoints: vec![endpoint],
             any_rejected: active,
             all_rejected: active,
@@ -118,7 +130,7 @@ impl SingleArm {
                 look(stopped.estimate, stopped.estimate),
                 look(1.0 - stopped.estimate, 0.0),
             ),
-        })
+        }
     }
 
     pub(crate) fn result(&self, trial: &Trial, run: Run<'_>) -> Result<DesignResult, Error> {

@@ -28,6 +28,11 @@ struct Output {
     threads: Option<NonZeroUsize>,
 }
 
+#[derive(Args)]
+struct Completions {
+    shell: clap_complete::Shell,
+}
+
 /// The first word of each family of commands, and what they are for.
 const FAMILIES: [(&str, &str); 6] = [
     ("evidence", "From published survival curves to a prediction and a sized trial"),
@@ -65,6 +70,7 @@ fn command() -> Command {
         Serve::augment_args(Command::new("serve"))
             .about("Serve the workbench, the JSON API and MCP over HTTP")
             .long_about(None),
+        Completions::augment_args(Command::new("completions")).about("Print a shell's completions"),
     ]);
     Output::augment_args(command)
         .about("Design, simulate, monitor and analyse clinical trials")
@@ -104,6 +110,17 @@ fn ask(question: &str) -> Option<String> {
     std::io::stdin().lines().next()?.ok()
 }
 
+/// A reader who has gone is no fault.
+fn print(bytes: &[u8]) -> Result<(), Error> {
+    let mut output = std::io::stdout();
+    match output.write_all(bytes).and_then(|()| output.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::Failed(format!("cannot print the result: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
 fn parsed<T: FromArgMatches>(matches: &ArgMatches) -> Result<T, Error> {
     T::from_arg_matches(matches).map_err(|error| Error::Failed(error.to_string()))
 }
@@ -113,6 +130,11 @@ fn respond(matches: &ArgMatches) -> Result<u8, Error> {
     let output: Output = parsed(matches)?;
     let Some((name, arguments)) = matches.subcommand() else { return Ok(0) };
     let (name, arguments) = match arguments.subcommand() {
+        _ if name == "completions" => {
+            let (Completions { shell }, mut script) = (parsed(arguments)?, Vec::new());
+            clap_complete::generate(shell, &mut command(), "equipoise", &mut script);
+            return print(&script).map(|()| 0);
+        }
         _ if name == "mcp" => {
             return parsed::<Mcp>(arguments)?.run(output.threads, &tell).map(|()| 0);
         }
@@ -141,12 +163,7 @@ fn respond(matches: &ArgMatches) -> Result<u8, Error> {
     let text =
         if output.json { format!("{:#}\n", response.result()) } else { response.text(width) };
     let lines = response.lines().filter(|_| output.json);
-    match std::io::stdout().write_all(lines.unwrap_or(text.as_bytes())) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            return Err(Error::Failed(format!("cannot print the result: {error}")));
-        }
-        _ => {}
-    }
+    print(lines.unwrap_or(text.as_bytes()))?;
     response.warnings().iter().for_each(|warning| tell(&format!("warning: {warning}")));
     response.errors().iter().for_each(|error| tell(&format!("error: {error}")));
     written.iter().for_each(|summary| tell(summary));

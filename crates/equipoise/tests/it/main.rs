@@ -19,6 +19,7 @@ mod published;
 mod redesign;
 mod registry;
 mod review;
+mod shards;
 mod simulation;
 mod solving;
 mod warnings;

@@ -105,6 +105,7 @@ impl Request for Analyze {
             ..File::new("trial.toml", seal::sealed(&next.trial_file))
         });
         Ok(Answer {
+            operation: None,
             inputs: Vec::new(),
             files: next.collect(),
             errors: Vec::new(),

@@ -4,9 +4,9 @@
 use crate::operation::{Request, with_keys};
 use crate::response::{Answer, Shown};
 use crate::{Context, Error, find};
-use equipoise_bench::{Agent, Desk, Folder, Generated, Limits, Recipe, Scored, Shard};
+use equipoise_bench::{Agent, Desk, Folder, Generated, Limits, Recipe, Scored};
 use equipoise_llm::{Client, Settings, Tool};
-use equipoise_trial::Problem;
+use equipoise_trial::{Problem, Shard};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;

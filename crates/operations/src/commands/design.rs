@@ -35,6 +35,7 @@ impl Request for Design {
             equipoise_design::design(&file.trial, self.trials, self.seed, context.watcher())
                 .map_err(|error| file.blame(error))?;
         Ok(Answer {
+            operation: None,
             inputs: Vec::new(),
             shown: Shown::Report(equipoise_views::design(&file.trial, &design, self.seed)),
             files: vec![File::new("design.R", equipoise_views::r_script(&design))],

@@ -113,6 +113,7 @@ impl Request for EvidencePredict {
                 Some("No trial is sized, since the control arm's hazard is unknown.".to_owned());
         }
         Ok(Answer {
+            operation: None,
             inputs: Vec::new(),
             files,
             errors: Vec::new(),

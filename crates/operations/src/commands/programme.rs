@@ -112,11 +112,7 @@ impl Dossier {
     ) -> Result<Tables, Error> {
         let (file, bytes) = input.table_bytes(role, context)?;
         let table = context.table(&file, &bytes, &reading.options())?;
-        let digest = ring::digest::digest(&ring::digest::SHA256, &bytes);
-        self.stamp.evidence.push(Evidence {
-            file,
-            sha256: digest.as_ref().iter().map(|own| format!("{own:02x}")).collect(),
-        });
+        self.stamp.evidence.push(Evidence { file, sha256: crate::shard::sha256(&bytes) });
         Ok(Tables::of(table))
     }
 }

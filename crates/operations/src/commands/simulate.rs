@@ -1,14 +1,17 @@
 //! `simulate`.
 
 use super::usual_seed;
-use crate::input::Input;
+use crate::input::{Input, TrialFile};
 use crate::operation::Request;
 use crate::response::{Answer, Shown};
+use crate::shard::{Job, Part, Parts};
 use crate::{Context, Error};
 use equipoise_design::simulation::Run;
-use equipoise_design::{Simulation, Study};
+use equipoise_design::{Simulation, Study, merge_parts, simulate, simulate_part};
+use equipoise_trial::Shard;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 /// A request to simulate a trial's design.
 #[derive(Debug, Deserialize, JsonSchema, clap::Args)]
@@ -33,29 +36,67 @@ pub struct Simulate {
     #[arg(long, default_value_t = usual_seed())]
     #[serde(default = "usual_seed")]
     seed: u64,
+    /// Simulate one part, such as 2/8, for `merge` to put together.
+    #[arg(long, value_name = "PART/PARTS")]
+    shard: Option<Shard>,
 }
 
 const fn usual_trials() -> u64 {
     100_000
 }
 
+/// The simulation or, with `shard`, one part of it.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Simulated {
+    Whole(Simulation),
+    Part(Part),
+}
+
+/// What the trial file holds, with the priors that it names.
+fn contents(file: &TrialFile) -> Vec<u8> {
+    let priors =
+        file.trial.endpoints.iter().filter_map(|own| own.prediction.as_ref()?.prior.as_deref());
+    json!([file.source.text, priors.collect::<Vec<_>>()]).to_string().into()
+}
+
+impl Simulate {
+    fn study(&self) -> Study<'_> {
+        Study { vary: &self.vary, null: self.null }
+    }
+
+    fn shown(&self, file: TrialFile, result: Simulation) -> Answer<Simulation> {
+        let shown = Shown::Report(equipoise_views::simulation(&file.trial, &result, self.seed));
+        Answer { source: Some(file.source), seed: Some(self.seed), ..Answer::new(result, shown) }
+    }
+
+    pub fn merged(parts: &Parts, context: &Context) -> Result<Answer<Simulation>, Error> {
+        let own: Self = parts.job.request()?;
+        let file = own.trial.trial(context)?;
+        parts.job.check(&own.trial.name(), &contents(&file))?;
+        let result = merge_parts(&file.trial, own.study(), own.trials, parts.pieces()?);
+        let result = result.map_err(|error| file.blame(error))?;
+        Ok(own.shown(file, result))
+    }
+}
+
 impl Request for Simulate {
     const NAME: &'static str = "simulate";
     const SUMMARY: &'static str =
         "Simulate a design under its assumptions, other scenarios and the null";
-    type Result = Simulation;
+    type Result = Simulated;
 
-    fn answer(self, context: &Context) -> Result<Answer<Simulation>, Error> {
+    fn answer(self, context: &Context) -> Result<Answer<Simulated>, Error> {
         let file = self.trial.trial(context)?;
         let run = Run { trials: self.trials, seed: self.seed, watcher: context.watcher() };
-        let study = Study { vary: &self.vary, null: self.null };
-        let result = equipoise_design::simulate(&file.trial, study, run)
-            .map_err(|error| file.blame(error))?;
-        let shown = Shown::Report(equipoise_views::simulation(&file.trial, &result, self.seed));
-        Ok(Answer {
-            source: Some(file.source),
-            seed: Some(self.seed),
-            ..Answer::new(result, shown)
-        })
+        let Some(shard) = self.shard else {
+            let result = simulate(&file.trial, self.study(), run).map_err(|own| file.blame(own))?;
+            return Ok(self.shown(file, result).of(Self::NAME, Simulated::Whole));
+        };
+        let pieces = simulate_part(&file.trial, self.study(), run, shard);
+        let pieces = pieces.map_err(|own| file.blame(own))?;
+        let Self { trial, trials, vary, seed, .. } = self;
+        let request = json!({ "trial": trial.as_json()?, "trials": trials, "vary": vary, "null": self.null, "seed": seed });
+        Job::new(Self::NAME, request, &contents(&file)).answer(shard, pieces, Simulated::Part)
     }
 }

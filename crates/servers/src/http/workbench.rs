@@ -3,18 +3,18 @@
 use axum::Router;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::{get, post};
+use equipoise_operations::EXAMPLES;
 
 macro_rules! embedded {
-    ($($folder:literal as $route:literal: $($name:literal)*;)*) => {
-        [$($((concat!($route, $name), include_bytes!(concat!($folder, $name)).as_slice()),)*)*]
+    ($($name:literal)*) => {
+        [$(($name, include_bytes!(concat!("../../workbench/", $name)).as_slice()),)*]
     };
 }
 
 const FILES: &[(&str, &[u8])] = &embedded! {
-    "../../workbench/" as "/": "index.html" "style.css" "icon.svg" "main.js" "api.js" "dom.js" "parts.js" "chart.js"
+    "index.html" "style.css" "icon.svg" "main.js" "api.js" "dom.js" "parts.js" "chart.js"
         "pages/design.js" "pages/design-form.js" "pages/design-results.js" "pages/evidence.js" "pages/overlay.js"
-        "pages/dose.js" "pages/analyse.js" "pages/review.js";
-    "../../../../examples/" as "/examples/": "simulated-figure.pdf" "simulated-trial.csv" "invented-protocol.md";
+        "pages/dose.js" "pages/analyse.js" "pages/review.js"
 };
 
 fn kind(name: &str) -> &'static str {
@@ -29,10 +29,10 @@ fn kind(name: &str) -> &'static str {
 
 pub fn routes() -> Router {
     let own = Router::new().route("/workbench/toml", post(super::toml_form::edit));
-    FILES.iter().fold(own, |routes, &(name, bytes)| {
-        routes.route(
-            name.trim_end_matches("index.html"),
-            get(async move || ([(CONTENT_TYPE, kind(name))], bytes)),
-        )
+    let pages = FILES.iter().map(|own| (format!("/{}", own.0), own.1));
+    let examples = EXAMPLES.iter().map(|own| (format!("/examples/{}", own.name), own.bytes));
+    pages.chain(examples).fold(own, |routes, (name, bytes)| {
+        let reply = ([(CONTENT_TYPE, kind(&name))], bytes);
+        routes.route(name.trim_end_matches("index.html"), get(async move || reply))
     })
 }

@@ -79,6 +79,12 @@ impl Bench {
     }
 }
 
+pub fn python() -> anyhow::Result<()> {
+    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("jobs/python_speed.py");
+    ensure!(Command::new("python3").arg(script).status()?.success(), "the benchmark failed");
+    Ok(())
+}
+
 /// A peer's script, if its R package is installed.
 fn peer(package: &str, script: &str) -> Option<Command> {
     let loads = Command::new("Rscript").args(["-e", &format!("library({package})")]).output();

@@ -2,15 +2,19 @@
 
 mod batch;
 
+pub use batch::{Counts, merged};
+
 use super::usual_seed;
 use crate::input::Input;
 use crate::operation::{Request, with_keys};
 use crate::record_input::Lookup;
 use crate::response::{Answer, File, Shown};
+use crate::shard::Part;
 use crate::trial_input::Reading;
 use crate::{Context, Error, desk, online, seal};
 use equipoise_review::{Review, Sources, review};
 use equipoise_risk::Model;
+use equipoise_trial::{Problem, Shard};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -41,6 +45,9 @@ pub struct ReviewTrial {
     #[arg(long, default_value_t = usual_seed())]
     #[serde(default = "usual_seed")]
     seed: u64,
+    /// Review one part of a file of many records, such as 2/8, for `merge` to put together.
+    #[arg(long, value_name = "PART/PARTS")]
+    shard: Option<Shard>,
     #[command(flatten)]
     #[serde(flatten, deserialize_with = "with_keys")]
     lookup: Lookup,
@@ -54,7 +61,8 @@ pub struct ReviewTrial {
 #[serde(untagged)]
 pub enum Reviewed {
     One(Box<Review>),
-    Many(batch::Counts),
+    Many(Counts),
+    Part(Part),
 }
 
 impl ReviewTrial {
@@ -125,9 +133,16 @@ impl Request for ReviewTrial {
 
     fn answer(self, context: &Context) -> Result<Answer<Reviewed>, Error> {
         let model = context.risk_model(self.risk_model.as_deref())?;
-        match Reading::of(&self.trial, &self.lookup, context)? {
-            Some(reading) => self.one(reading, &model, context),
-            None => batch::review_all(&self.trial, &model, self.seed, context),
+        match (Reading::of(&self.trial, &self.lookup, context)?, self.shard) {
+            (Some(reading), None) => self.one(reading, &model, context),
+            (Some(_), Some(_)) => Err(Problem::new(
+                "--shard",
+                "one trial cannot be split",
+                "Give a file of many records.",
+            )
+            .into()),
+            (None, None) => self.many(&model, context),
+            (None, Some(shard)) => self.part(shard, &model, context),
         }
     }
 }

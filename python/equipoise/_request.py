@@ -1,0 +1,51 @@
+"""A call's arguments as a JSON request, with its data frames beside it."""
+
+import datetime
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from . import _frames, _native
+from ._errors import InputError
+
+
+@dataclass
+class Request:
+    operation: str
+    values: dict[str, Any] = field(default_factory=dict)
+    #: Each frame as Parquet, after the name by which `values` knows it.
+    held: list[tuple[str, bytes]] = field(default_factory=list)
+
+    def _plain(self, key: str, value: Any, is_file: bool) -> Any:
+        match value:
+            case str() if is_file and "\n" in value:
+                return {"text": value}
+            case float() if value - value != 0:
+                raise InputError(f"{key}: {value} is no finite number. Give one, or None.")
+            case None | str() | int() | float():
+                return value
+            case os.PathLike():
+                return os.fspath(value)
+            case datetime.date():
+                return value.isoformat()
+            case Mapping():
+                return {name: self._plain(key, own, False) for name, own in value.items()}
+            case list() | tuple() | range():
+                return [self._plain(key, own, is_file) for own in value]
+            case _ if is_file and _frames.is_frame(value):
+                self.held.append((f"{key} (frame {len(self.held) + 1})", _frames.as_parquet(value)))
+                return self.held[-1][0]
+        # An array, a series, or one of NumPy's numbers.
+        if listed := getattr(value, "tolist", None) or getattr(value, "to_list", None):
+            return self._plain(key, listed(), is_file)
+        wanted = "a path, a file's text or a data frame" if is_file else "a number, text or a list"
+        raise InputError(f"{key}: a {type(value).__name__} cannot be given here. Give {wanted}.")
+
+    def add(self, key: str, value: object, is_file: bool) -> None:
+        if value is not None:
+            self.values[key] = self._plain(key, value, is_file)
+
+    def run(self, threads: int | None, **more: object) -> _native.Response:
+        return _native.call(self.operation, json.dumps(self.values | more), self.held, threads)

@@ -1,0 +1,45 @@
+# R's values as the words of a command. A table or a text becomes a file in `folder`.
+
+write_table <- function(frame, path) {
+  exact <- function(column) {
+    if (inherits(column, "POSIXt")) return(format(column, "%Y-%m-%dT%H:%M:%S"))
+    if (!is.double(column) || inherits(column, "Date")) return(as.character(column))
+    ifelse(is.na(column), NA, sprintf("%.17g", as.double(column)))
+  }
+  frame <- data.frame(lapply(frame, exact), check.names = FALSE)
+  utils::write.csv(frame, path, row.names = FALSE, na = "", fileEncoding = "UTF-8")
+}
+
+# One word for each time that its flag is given.
+words_of <- function(value, name, folder) {
+  new_file <- function(ending) tempfile(paste0(name, "-"), folder, ending)
+  if (is.data.frame(value)) {
+    path <- new_file(".csv")
+    write_table(value, path)
+    path
+  } else if (is.list(value)) {
+    unlist(lapply(value, words_of, name, folder), use.names = FALSE)
+  } else if (!is.atomic(value) || anyNA(value)) {
+    fail(sprintf("`%s` must be numbers, text or a data frame, with no NA.", name), is_input = TRUE)
+  } else if (is.numeric(value)) {
+    paste(vapply(value, format, "", digits = 15, scientific = FALSE, decimal.mark = "."), collapse = ",")
+  } else if (length(value) == 1 && grepl("\n", value, fixed = TRUE)) {
+    path <- new_file("")
+    writeLines(enc2utf8(value), path, sep = "", useBytes = TRUE)
+    path
+  } else {
+    path.expand(as.character(value))
+  }
+}
+
+command_words <- function(arguments, folder) {
+  names <- if (is.null(names(arguments))) rep("", length(arguments)) else names(arguments)
+  flag <- function(value, name) {
+    long <- paste0("--", gsub("_", "-", name))
+    if (length(value) == 0 || isFALSE(value)) return(character())
+    if (isTRUE(value)) long else paste0(long, "=", words_of(value, name, folder))
+  }
+  flags <- Map(flag, arguments[names != ""], names[names != ""])
+  places <- words_of(arguments[names == ""], "input", folder)
+  c(unlist(flags, use.names = FALSE), "--json", if (length(places)) c("--", places))
+}

@@ -1,0 +1,24 @@
+library(equipoise)
+
+if (equipoise_program() != "") {
+  # Simon (1989) gives 43 patients for the template's design.
+  plan <- design(equipoise("init", "simon")$text)
+  stopifnot(plan$patients == 43, is.data.frame(plan$endpoints))
+
+  teeth <- data.frame(`it's` = ToothGrowth$supp, len = ToothGrowth$len / 7, check.names = FALSE)
+  result <- suppressWarnings(analyze(teeth, arm = "it's", control = "VC", outcome = "len"))
+  stopifnot(all.equal(result$primary$estimate, 3.7 / 7))
+
+  advice <- equipoise("dose next", design = "boin", target = 0.3, doses = 5, outcomes = "1NNN")
+  stopifnot(advice$next_dose == 2)
+
+  records <- sprintf('{"nct_id": "NCT0000000%d", "snapshot": "2022-02", "title": "A study"}', 1:3)
+  stopifnot(nrow(review(paste(records, collapse = "\n"))) == 3)
+
+  message_of <- function(call) tryCatch(call, equipoise_input_error = conditionMessage)
+  stopifnot(
+    grepl("--trials", message_of(design("a.toml", trails = 5))),
+    grepl("absent.toml", message_of(design("absent.toml"))),
+    grepl("`seed`", message_of(design("a.toml", seed = NA)))
+  )
+}
