@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import pickle
 import runpy
 import signal
 import subprocess
@@ -75,6 +76,30 @@ def test_frames_go_in_and_come_out(root, library):
 def test_a_mistake_names_itself(arguments, kind, words):
     with pytest.raises(kind, match=words):
         equipoise.design(**{"trial": TRIAL} | arguments)
+
+
+def test_a_frame_as_people_have_it_gives_the_plain_ones_result(root):
+    plain = pandas.read_csv(root.path / "patients.csv").assign(
+        arm=lambda own: 1 * (own.arm != "Placebo")
+    )
+    plain = plain.assign(days=(30 * plain.months).round())[plain.age > 55]
+    roles = {"arm": "arm", "control": 0, "time": "days", "event": "died", "covariates": "age"}
+    timed = plain.assign(days=pandas.to_timedelta(plain.days, unit="D"))
+    messy = pandas.concat([timed, timed.head(9)]).set_index("patient")
+    messy = messy.assign(
+        band=pandas.cut(messy.age, 3), mixed=[1 if own else "a" for own in messy.died]
+    )
+    expected = equipoise.analyze(plain, **roles)
+    for own in [messy, polars.from_pandas(timed)]:
+        result = equipoise.analyze(own, **roles)
+        assert (result.arms, result.primary) == (expected.arms, expected.primary)
+
+
+def test_shards_are_merged_and_a_result_survives_pickling(tmp_path):
+    for part in "12":
+        equipoise.simulate(TRIAL, trials=1e2, shard=f"{part}/2", out=tmp_path)
+    copy = pickle.loads(pickle.dumps(equipoise.merge(tmp_path)))
+    assert copy == equipoise.simulate(TRIAL, trials=100) and "report.html" in copy.save(tmp_path)
 
 
 def test_long_work_leaves_python_free_and_stops_on_ctrl_c():

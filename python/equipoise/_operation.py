@@ -4,6 +4,8 @@ import difflib
 import inspect
 import json
 import keyword
+import numbers
+import os
 import textwrap
 from collections.abc import Callable
 from inspect import Parameter
@@ -23,6 +25,12 @@ ON_A_CLUSTER = {
     "client": ("Any", "A Dask client, or a scheduler's address, on which to do the work."),
     "shards": ("int | None", "The parts to split it into; by default two for each worker thread."),
 }
+
+
+def count(name: str, value: Any) -> int | None:
+    if value is not None and (not isinstance(value, numbers.Integral) or int(value) < 1):
+        raise InputError(f"{name}: {value!r:.60} is no count. Give a whole number from 1.")
+    return None if value is None else int(value)
 
 
 class Source(str):
@@ -85,20 +93,20 @@ class Operation:
 
     def call(self, places: tuple[Any, ...], named: dict[str, Any]) -> Result:
         given, request = self._named(places, named), Request(self.name)
-        for name in ["threads", "shards"]:
-            if (own := given.get(name)) is not None and (type(own) is not int or own < 1):
-                raise InputError(f"{name}: {own!r} is no count. Give a whole number from 1.")
-        for name, value in given.items():
-            if name in self.keys:
-                request.add(self.keys[name], value, _schema.FILE in self.arguments[name][0])
+        if not isinstance(out := given.get("out"), str | os.PathLike | None):
+            raise InputError(f"out: {out!r:.60} is no path. Give a folder.")
+        for name in [own for own in given if own in self.keys]:
+            key, value = self.keys[name], given.pop(name)
+            request.add(key, value, _schema.types(self.schema["properties"][key], self.schema))
+        threads, shards = (count(name, given.get(name)) for name in ["threads", "shards"])
         if given.get("client") is not None:
-            result = Result(_cluster.run(request, given["client"], given.get("shards")))
-        elif given.get("shards") is not None:
+            result = Result(_cluster.run(request, given["client"], shards))
+        elif shards is not None:
             raise InputError("shards: this is for a cluster. Give `client` too.")
         else:
-            result = Result(request.run(given.get("threads")))
-        if given.get("out") is not None:
-            result.save(given["out"])
+            result = Result(request.run(threads))
+        if out is not None:
+            result.save(out)
         return result
 
     def function(self) -> Callable[..., Result]:

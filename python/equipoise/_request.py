@@ -9,6 +9,32 @@ from typing import Any
 
 from . import _frames, _native
 from ._errors import InputError
+from ._schema import FILE
+
+#: The keys whose files are never tables.
+DOCUMENTS = {"trial", "evidence", "programme", "paper", "figure", "record", "protocol"}
+
+
+def suited(key: str, value: Any, types: list[str]) -> Any:
+    """One value for a list of them, 1e3 for a count, or 0 for the name of an arm."""
+    kinds = {own.partition("[")[0] for own in types} - {"None"}
+    if kinds == {"Sequence"}:
+        inner = types[0].removeprefix("Sequence[").removesuffix("]").split(" | ")
+        return [suited(key, own, inner) for own in (value if isinstance(value, list) else [value])]
+    is_whole = isinstance(value, float) and value.is_integer()
+    if kinds == {"Text"} and isinstance(value, int | float):
+        return str(int(value) if is_whole else value)
+    if kinds == {"int"} and is_whole:
+        return int(value)
+    for kind, allowed, words in [
+        ("Text", (str,), "text"),
+        ("int", (int,), "a whole number"),
+        ("float", (int, float), "a number"),
+        ("bool", (bool,), "True or False"),
+    ]:
+        if kinds == {kind} and not isinstance(value, allowed):
+            raise InputError(f"{key}: {value!r:.60} cannot be given here. Give {words}.")
+    return value
 
 
 @dataclass
@@ -43,9 +69,14 @@ class Request:
         wanted = "a path, a file's text or a data frame" if is_file else "a number, text or a list"
         raise InputError(f"{key}: a {type(value).__name__} cannot be given here. Give {wanted}.")
 
-    def add(self, key: str, value: object, is_file: bool) -> None:
-        if value is not None:
-            self.values[key] = self._plain(key, value, is_file)
+    def add(self, key: str, value: object, types: list[str]) -> None:
+        """`types` are the annotations that the key takes."""
+        if value is None:
+            return
+        is_file = any(FILE in own for own in types)
+        if _frames.is_frame(value) and key in DOCUMENTS:
+            raise InputError(f"{key}: this is no table. Give a path, or a file's text.")
+        self.values[key] = suited(key, self._plain(key, value, is_file), types)
 
     def run(self, threads: int | None, **more: object) -> _native.Response:
         return _native.call(self.operation, json.dumps(self.values | more), self.held, threads)

@@ -4,19 +4,48 @@ import html
 import json
 import os
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from . import _frames, _native
 from ._errors import InputError
 
+COPIED = ["json", "text", "warnings", "lines", "files"]
+
+
+@dataclass
+class Copy:
+    """A response as plain values, which can be pickled."""
+
+    parts: dict[str, Any]
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in COPIED:
+            raise AttributeError(name)
+        return lambda: self.parts[name]
+
+    def write_into(self, folder: str | os.PathLike[str]) -> list[str]:
+        """A copy cannot tell a file that was edited, so it replaces none."""
+        files = {Path(folder, name): data for name, data in self.parts["files"]}
+        if taken := next(filter(Path.exists, files), None):
+            raise InputError(f"{taken} already exists. Name another folder.")
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        for path, data in files.items():
+            path.write_bytes(data)
+        return [own.name for own in files]
+
 
 class Result(Mapping[str, Any]):
     """The command's JSON result, whose keys are also attributes. A notebook shows its report."""
 
-    def __init__(self, response: _native.Response) -> None:
+    def __init__(self, response: _native.Response | Copy) -> None:
         self._response = response
         self._values: dict[str, Any] = json.loads(response.json())
+
+    def __reduce__(self) -> tuple[type, tuple[Copy]]:
+        return Result, (Copy({own: getattr(self._response, own)() for own in COPIED}),)
 
     def __getitem__(self, key: str) -> Any:
         return self._values[key]

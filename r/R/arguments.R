@@ -1,6 +1,10 @@
 # R's values as the words of a command. A table or a text becomes a file in `folder`.
 
 write_table <- function(frame, path) {
+  wide <- names(Filter(function(column) NCOL(column) > 1, frame))
+  if (length(wide)) {
+    fail(sprintf("The column `%s` holds several. Split it, or leave it out.", wide[1]), is_input = TRUE)
+  }
   exact <- function(column) {
     if (inherits(column, "POSIXt")) return(format(column, "%Y-%m-%dT%H:%M:%S"))
     if (!is.double(column) || inherits(column, "Date")) return(as.character(column))
@@ -32,12 +36,14 @@ words_of <- function(value, name, folder) {
   }
 }
 
-command_words <- function(arguments, folder) {
+# `is_switch` says whether a flag takes no value.
+command_words <- function(arguments, folder, is_switch) {
   names <- if (is.null(names(arguments))) rep("", length(arguments)) else names(arguments)
   flag <- function(value, name) {
     long <- paste0("--", gsub("_", "-", name))
-    if (length(value) == 0 || isFALSE(value)) return(character())
-    if (isTRUE(value)) long else paste0(long, "=", words_of(value, name, folder))
+    if (length(value) == 0) return(character())
+    if ((isTRUE(value) || isFALSE(value)) && is_switch(long)) return(long[value])
+    paste0(long, "=", words_of(value, name, folder))
   }
   flags <- Map(flag, arguments[names != ""], names[names != ""])
   places <- words_of(arguments[names == ""], "input", folder)

@@ -14,7 +14,12 @@ equipoise <- function(.command, ...) {
   }
   dir.create(folder <- tempfile("equipoise-"))
   on.exit(unlink(folder, recursive = TRUE))
-  words <- c(strsplit(.command, "[ _]")[[1]], command_words(list(...), folder))
+  command <- strsplit(.command, "[ _]")[[1]]
+  is_switch <- function(flag) {
+    help <- suppressWarnings(system2(equipoise_program(), c(shQuote(command), "--help"), TRUE, FALSE))
+    !any(startsWith(trimws(help), paste(flag, "<")))
+  }
+  words <- c(command, command_words(list(...), folder, is_switch))
   paths <- file.path(folder, c("output", "messages"))
   status <- system2(equipoise_program(), shQuote(words), paths[1], paths[2])
   output <- readLines(paths[1], encoding = "UTF-8", warn = FALSE)
@@ -29,8 +34,8 @@ equipoise <- function(.command, ...) {
   jsonlite::parse_json(paste(text, collapse = "\n"), simplifyVector = TRUE, simplifyMatrix = FALSE)
 }
 
-analyze <- function(...) equipoise("analyze", ...)
-design <- function(...) equipoise("design", ...)
-monitor <- function(...) equipoise("monitor", ...)
-review <- function(...) equipoise("review", ...)
-simulate_trial <- function(...) equipoise("simulate", ...)
+analyze <- function(data, ...) equipoise("analyze", data, ...)
+design <- function(trial, ...) equipoise("design", trial, ...)
+monitor <- function(trial, ...) equipoise("monitor", trial, ...)
+review <- function(trial, ...) equipoise("review", trial, ...)
+simulate_trial <- function(trial, ...) equipoise("simulate", trial, ...)

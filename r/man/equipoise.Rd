@@ -15,14 +15,16 @@
 \usage{
 equipoise(.command, ...)
 equipoise_program()
-analyze(...)
-design(...)
-monitor(...)
-review(...)
-simulate_trial(...)
+analyze(data, ...)
+design(trial, ...)
+monitor(trial, ...)
+review(trial, ...)
+simulate_trial(trial, ...)
 }
 \arguments{
   \item{.command}{A command, such as \code{"design"} or \code{"dose next"}.}
+  \item{data}{The patients: a data frame, or a path.}
+  \item{trial}{A path, or the text of a trial file.}
   \item{...}{Its files without names, and its flags by name, with \code{_} for \code{-}. A file is
     a path, a data frame, or text of more than one line. \code{TRUE} sets a switch.}
 }

@@ -9,6 +9,13 @@ if (equipoise_program() != "") {
   result <- suppressWarnings(analyze(teeth, arm = "it's", control = "VC", outcome = "len"))
   stopifnot(all.equal(result$primary$estimate, 3.7 / 7))
 
+  teeth$juice <- ToothGrowth$supp == "OJ"
+  for (control in c(FALSE, TRUE)) {
+    own <- suppressWarnings(analyze(data = teeth, arm = "juice", control = control, outcome = "len", observational = FALSE))
+    stopifnot(all.equal(own$primary$estimate, (1 - 2 * control) * 3.7 / 7))
+  }
+  teeth$pair <- cbind(1:60, 2L)
+
   advice <- equipoise("dose next", design = "boin", target = 0.3, doses = 5, outcomes = "1NNN")
   stopifnot(advice$next_dose == 2)
 
@@ -17,6 +24,7 @@ if (equipoise_program() != "") {
 
   message_of <- function(call) tryCatch(call, equipoise_input_error = conditionMessage)
   stopifnot(
+    grepl("`pair`", message_of(analyze(teeth))),
     grepl("--trials", message_of(design("a.toml", trails = 5))),
     grepl("absent.toml", message_of(design("absent.toml"))),
     grepl("`seed`", message_of(design("a.toml", seed = NA)))
