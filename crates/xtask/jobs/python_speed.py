@@ -1,6 +1,5 @@
 """What a Python call adds to an operation, and how a grid scales on Dask."""
 
-import json
 import statistics
 import time
 from collections.abc import Callable
@@ -33,14 +32,12 @@ def on_workers(workers: int) -> float:
         grid(100)
         few, many = seconds(lambda: grid(100), 3), seconds(lambda: grid(100, 40), 1)
         print(f"{workers} workers: {few:.2f} s for no work, and {many:.2f} s in 40 shards.")
-        return seconds(lambda: grid(60_000), 1)
+        return seconds(lambda: grid(200_000), 1)
 
 
 if __name__ == "__main__":
-    # `init` only copies a text, so all of its time is what a call adds.
-    empty = seconds(equipoise.init, 2000)
-    size = len(json.dumps(dict(equipoise.init())))
-    print(f"A whole call of init, with {size} bytes of result, takes {1000 * empty:.2f} ms.")
+    # It computes nothing, so its time is the most that a call adds.
+    print(f"A whole call of examples takes {1000 * seconds(equipoise.examples, 2000):.2f} ms.")
     one, two = on_workers(1), on_workers(2)
     print(
         f"The grid takes {one:.1f} s on one worker and {two:.1f} s on two: {one / two:.2f} times."
