@@ -1,16 +1,16 @@
 //! What an operation may use: files, threads, and someone to tell of its progress.
 
+mod files;
+
+use crate::Error;
 use crate::root::Root;
-use crate::{Error, File, folder};
 use equipoise_llm::{Allowance, Client, Environment, Settings};
 use equipoise_numerics::monte_carlo::{Unwatched, Watcher};
 use equipoise_registry::Store;
 use equipoise_risk::Model;
 use equipoise_services::Access;
-use equipoise_table::{Options, Table};
 use equipoise_trial::{Date, Problem, When};
 use std::borrow::Cow;
-use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -98,49 +98,9 @@ impl Context {
         Self { is_discreet: true, ..self }
     }
 
-    /// Checks that files may be written here. This is no part of the public interface.
-    #[doc(hidden)]
-    pub fn check_folder(&self, path: &Path) -> Result<(), Error> {
-        folder::locate(path, self).map(drop)
-    }
-
-    /// Writes one file. This is no part of the public interface.
-    #[doc(hidden)]
-    pub fn save(&self, folder: &Path, name: &str, bytes: &[u8]) -> Result<(), Error> {
-        folder::write(folder, &[File::new(name, bytes)], self)
-    }
-
-    /// Reads a file that was written. This is no part of the public interface.
-    #[doc(hidden)]
-    pub fn saved(&self, path: &Path) -> Result<Vec<u8>, Error> {
-        Ok(self.read(path, isize::MAX as usize, "Make the request again.")?)
-    }
-
     /// Leaves an operation nothing but its inputs.
     pub(crate) fn alone(self) -> Self {
         Self { is_alone: true, ..self }
-    }
-
-    /// Where a path that a request gave leads, if it may be used.
-    pub(crate) fn locate(&self, path: &Path) -> Result<PathBuf, Problem> {
-        self.root.as_ref().map_or_else(|| Ok(path.to_owned()), |root| root.locate(path))
-    }
-
-    /// The same, for a folder whose files another crate will open.
-    pub(crate) fn locate_tree(&self, path: &Path) -> Result<PathBuf, Problem> {
-        self.root.as_ref().map_or_else(|| Ok(path.to_owned()), |root| root.locate_tree(path))
-    }
-
-    pub(crate) fn is_file(&self, path: &Path) -> bool {
-        self.locate(path).is_ok_and(|own| own.is_file())
-    }
-
-    pub(crate) fn is_dir(&self, path: &Path) -> bool {
-        self.locate(path).is_ok_and(|own| own.is_dir())
-    }
-
-    pub(crate) fn exists(&self, path: &Path) -> bool {
-        self.locate(path).is_ok_and(|own| own.exists())
     }
 
     pub(crate) fn asker(&self) -> Option<&Asker> {
@@ -256,72 +216,6 @@ impl Context {
         let model =
             self.read(path, LARGEST_MODEL, "Check the path.").and_then(|own| Model::read(&own));
         model.map(Cow::Owned).map_err(|problem| problem.at("--risk-model"))
-    }
-
-    pub(crate) fn table(
-        &self,
-        name: &str,
-        bytes: &[u8],
-        options: &Options,
-    ) -> Result<Table, Problem> {
-        let options = Options { is_discreet: self.is_discreet, ..options.clone() };
-        equipoise_table::read(name, bytes, &options)
-            .map_err(|own| Problem::value(own.cause, own.mend))
-    }
-
-    /// A file that is to be read as a stream.
-    pub(crate) fn open(&self, path: &Path) -> Result<std::fs::File, Problem> {
-        std::fs::File::open(self.locate(path)?).map_err(|error| {
-            Problem::value(format!("cannot read {}: {error}", path.display()), "Check the path.")
-        })
-    }
-
-    /// The bytes of a file, which is refused as soon as it passes `limit`.
-    pub(crate) fn read(&self, path: &Path, limit: usize, mend: &str) -> Result<Vec<u8>, Problem> {
-        if let Some((_, bytes)) = self.held.iter().find(|own| own.0 == path) {
-            return Ok(bytes.to_vec());
-        }
-        let mut bytes = Vec::new();
-        std::fs::File::open(self.locate(path)?)
-            .and_then(|file| {
-                bytes.reserve_exact(limit.min(file.metadata()?.len() as usize));
-                file.take(limit as u64 + 1).read_to_end(&mut bytes)
-            })
-            .map_err(|error| {
-                Problem::value(format!("cannot read {}: {error}", path.display()), mend)
-            })?;
-        Ok(bytes)
-    }
-
-    /// The files in the same folder as `path`, in order.
-    pub(crate) fn beside(&self, path: &Path) -> Vec<PathBuf> {
-        let folder =
-            path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        let entries =
-            self.locate(folder).into_iter().flat_map(std::fs::read_dir).flatten().flatten();
-        let mut files: Vec<PathBuf> =
-            entries.map(|entry| path.with_file_name(entry.file_name())).collect();
-        files.retain(|file| self.is_file(file));
-        files.sort();
-        files
-    }
-
-    /// The files of a folder and its subfolders, as paths from it, in order. Hidden ones are left out.
-    pub(crate) fn within(&self, folder: &Path, most: usize) -> Result<Vec<PathBuf>, Problem> {
-        let (shown, folder) = (folder.display(), &self.locate(folder)?);
-        if !folder.is_dir() {
-            return Err(Problem::value(format!("{shown} is no folder"), "Check the path."));
-        }
-        let walk = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
-        let walk = walk.filter_entry(|own| !own.file_name().to_string_lossy().starts_with('.'));
-        let files = walk.flatten().filter(|own| self.is_file(own.path())).take(most + 1);
-        let files: Vec<PathBuf> =
-            files.filter_map(|own| Some(own.path().strip_prefix(folder).ok()?.into())).collect();
-        if files.len() > most {
-            let mend = "Put the files that are wanted in a folder of their own.";
-            return Err(Problem::value(format!("{shown} has over {most} files"), mend));
-        }
-        Ok(files)
     }
 
     /// Runs `work` on this context's threads.
