@@ -15,7 +15,7 @@ use std::collections::HashMap;
 const CHAINS: usize = 4;
 const TUNING: u64 = 300;
 /// Each attempt's multiple of the draws, and the share of steps that it means to accept.
-const ATTEMPTS: [(usize, f64); 4] = [(1, 0.85), (2, 0.92), (3, 0.97), (6, 0.99)];
+const ATTEMPTS: [(usize, f64); 5] = [(1, 0.85), (2, 0.92), (3, 0.97), (6, 0.99), (6, 0.998)];
 
 /// How hard a fit tries.
 #[derive(Clone, Copy, Debug)]
