@@ -31,7 +31,7 @@ impl Fault {
 
 /// Text from the file, made safe and short enough for a message.
 pub(crate) fn quote(text: &str) -> String {
-    format!("`{}`", clip(text, 60))
+    format!("`{}`", clip(text, 60).replace('`', "'"))
 }
 
 /// A message without what it quotes.
@@ -50,8 +50,7 @@ pub(crate) fn quote_all<'a>(names: impl IntoIterator<Item = &'a str>) -> String 
 }
 
 fn clip(text: &str, most: usize) -> String {
-    let mut letters =
-        text.chars().map(|own| if own.is_control() || own == '`' { ' ' } else { own });
+    let mut letters = text.chars().map(|own| if own.is_control() { ' ' } else { own });
     let start: String = letters.by_ref().take(most).collect();
     if letters.next().is_some() { start + "..." } else { start }
 }
