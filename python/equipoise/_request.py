@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import math
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -48,7 +49,7 @@ class Request:
         match value:
             case str() if is_file and "\n" in value:
                 return {"text": value}
-            case float() if value - value != 0:
+            case float() if not math.isfinite(value):
                 raise InputError(f"{key}: {value} is no finite number. Give one, or None.")
             case None | str() | int() | float():
                 return value

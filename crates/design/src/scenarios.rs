@@ -34,6 +34,12 @@ pub struct Simulation {
     pub scenarios: Vec<Characteristics>,
 }
 
+impl Simulation {
+    pub(crate) fn of(patients: u64, trials: u64, scenarios: Vec<Characteristics>) -> Self {
+        Self { patients, trials, endpoints: scenarios[0].endpoints.clone(), scenarios }
+    }
+}
+
 /// Refuses a simulation that would run for days.
 pub fn check_budget(trials: u64, scenarios: usize, patients: u64) -> Result<(), Problem> {
     let most = (limits::SIMULATED_PATIENTS / (scenarios as u64 * patients) as f64) as u64;
@@ -169,10 +175,5 @@ pub fn simulate(trial: &Trial, study: Study<'_>, run: Run<'_>) -> Result<Simulat
     run.watcher.begin(run.trials * truths.len() as u64);
     let scenarios: Vec<_> =
         truths.into_iter().map(|(name, truth)| truth.simulate(name, run)).try_collect()?;
-    Ok(Simulation {
-        patients,
-        trials: run.trials,
-        endpoints: scenarios[0].endpoints.clone(),
-        scenarios,
-    })
+    Ok(Simulation::of(patients, run.trials, scenarios))
 }

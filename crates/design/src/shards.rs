@@ -26,6 +26,24 @@ enum Counted {
     SingleArm(Ends),
 }
 
+impl Counted {
+    fn two_arm(self) -> Option<Counts> {
+        if let Self::TwoArm(own) = self { Some(own) } else { None }
+    }
+
+    fn single_arm(self) -> Option<Ends> {
+        if let Self::SingleArm(own) = self { Some(own) } else { None }
+    }
+}
+
+/// `None` if a piece is of the other kind.
+fn sum<T: Tally>(mut all: T, pieces: Vec<Piece>, kind: fn(Counted) -> Option<T>) -> Option<T> {
+    for piece in pieces {
+        all.merge(kind(piece.counted)?);
+    }
+    Some(all)
+}
+
 /// Simulates one part of a study.
 pub fn simulate_part(
     trial: &Trial,
@@ -62,35 +80,19 @@ pub fn merge_parts(
     let scenarios = truths.into_iter().zip(0..).map(|((name, truth), scenario)| {
         let own = pieces.remove(&scenario)?;
         let end = own.iter().try_fold(0, |at, it| (it.trials.start == at).then_some(it.trials.end));
-        let mut own = (end == Some(trials)).then_some(own)?.into_iter().map(|it| it.counted);
+        let own = (end == Some(trials)).then_some(own)?;
         Some(match truth {
             Basis::TwoArm(plan) => {
-                let mut all = plan.no_counts();
-                own.try_for_each(|it| {
-                    if let Counted::TwoArm(it) = it {
-                        all.merge(it);
-                        Some(())
-                    } else {
-                        None
-                    }
-                })?;
-                plan.characteristics(name, &all)
+                plan.characteristics(name, &sum(plan.no_counts(), own, Counted::two_arm)?)
             }
-            Basis::SingleArm(design) => {
-                let mut all = Ends::default();
-                own.try_for_each(|it| {
-                    if let Counted::SingleArm(it) = it {
-                        all.merge(it);
-                        Some(())
-                    } else {
-                        None
-                    }
-                })?;
-                design.characteristics(name, trials, all)
-            }
+            Basis::SingleArm(design) => design.characteristics(
+                name,
+                trials,
+                sum(Ends::default(), own, Counted::single_arm)?,
+            ),
         })
     });
     let damaged = || Problem::value("the shards do not hold every trial once", "Run them again.");
     let scenarios: Vec<_> = scenarios.collect::<Option<_>>().ok_or_else(damaged)?;
-    Ok(Simulation { patients, trials, endpoints: scenarios[0].endpoints.clone(), scenarios })
+    Ok(Simulation::of(patients, trials, scenarios))
 }
