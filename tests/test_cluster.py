@@ -54,7 +54,7 @@ def test_a_batch_of_reviews_and_a_benchmark_give_one_machines_results(cluster, r
     scored = equipoise.bench_run("scored", agent="builtin", name="shared", client=address)
     assert (scored.tasks, scored.scores) == (
         2,
-        equipoise.bench_score("scored", runs=["builtin"]).scores,
+        equipoise.bench_score("scored", run=["builtin"]).scores,
     )
 
 

@@ -56,7 +56,7 @@ def test_frames_go_in_and_come_out(root, library):
         equipoise.design(TRIAL, trials=1000),
         equipoise.evidence_digitize(root.path / "figure.pdf"),
     ]:
-        tables = [result.table(own, library.__name__) for own in result.tables]
+        tables = [result.table(own, library.__name__) for own in result.table_names]
         assert tables and all(isinstance(own, library.DataFrame) and len(own) for own in tables)
     assert len(result.table("patients.csv", library.__name__)) == len(frame)
 
@@ -123,3 +123,11 @@ def test_the_notebook_goes_from_curves_to_a_sized_trial(tmp_path):
     notebook.cells.append(nbformat.v4.new_code_cell(check))
     nbclient.execute(notebook, cwd=str(tmp_path))
     assert "<iframe" in notebook.cells[-3].outputs[0].data["text/html"]
+
+
+def test_what_the_first_release_exported_is_still_there():
+    errors = {"EquipoiseError", "InputError", "ClusterError"}
+    assert errors | {"Result", "__version__"} <= set(dir(equipoise))
+    members = {"warnings", "lines", "outputs", "table_names", "table", "save"}
+    assert members <= set(dir(equipoise.Result))
+    assert equipoise.verify(kinds=["simon"]).failed == 0

@@ -351,7 +351,7 @@ def review(
     *,
     online: bool = ...,
     no_team: bool = ...,
-    no_lessons: bool = ...,
+    no_memory: bool = ...,
     risk_model: Text | None = ...,
     seed: int = ...,
     shard: Text | None = ...,
@@ -370,7 +370,7 @@ def redesign(
     trial: File,
     *,
     failure: Literal['enrolment', 'safety', 'efficacy'] | None = ...,
-    labels: Sequence[File] = ...,
+    label: Sequence[File] = ...,
     successor: File | None = ...,
     online: bool = ...,
     budget: int = ...,
@@ -715,9 +715,9 @@ def bench_run(
     """Run an agent on a suite's tasks, and score it."""
 
 def bench_score(
-    folder: Text,
+    folder: Text = ...,
     *,
-    runs: Sequence[Text] = ...,
+    run: Sequence[Text] = ...,
     shard: Text | None = ...,
     out: Text | None = ...,
     threads: int | None = ...,
@@ -731,6 +731,15 @@ def merge(
     threads: int | None = ...,
 ) -> Result:
     """Put the shards of a simulation or of a batch of reviews together."""
+
+def verify(
+    *,
+    cases: File | None = ...,
+    kinds: Sequence[Text] = ...,
+    out: Text | None = ...,
+    threads: int | None = ...,
+) -> Result:
+    """Check this installation against its reference cases."""
 
 def doctor(
     *,

@@ -103,6 +103,6 @@ def run(request: Request, client: Any, shards: int | None) -> _native.Response:
             own.cancel(futures)
             raise
     if is_bench:
-        scored = {"folder": request.values["folder"], "runs": [json.loads(parts[0])["run"]]}
+        scored = {"folder": request.values["folder"], "run": [json.loads(parts[0])["run"]]}
         return Request("bench_score", scored).run(None)
     return Request("merge", {"shards": [{"text": own} for own in parts]}).run(None)

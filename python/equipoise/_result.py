@@ -100,21 +100,21 @@ class Result(Mapping[str, Any]):
         return dict(within("", self._values | {"lines": self.lines}))
 
     @property
-    def tables(self) -> list[str]:
+    def table_names(self) -> list[str]:
         """The names that `table` takes: each list of objects in the result, and each CSV file."""
         return [*self._rows(), *(own for own in self.outputs if own.endswith(".csv"))]
 
     def table(self, name: str, library: _frames.Library = "pandas") -> Any:
-        """One of its `tables`, as a data frame."""
+        """One of its `table_names`, as a data frame."""
         if library not in ("pandas", "polars"):
             raise InputError(f"library: `{library}` is not known. Give pandas or polars.")
         if rows := self._rows().get(name):
             return _frames.of_rows(rows, library)
         if self._values.get(name) == []:
             return _frames.of_rows([], library)
-        if name in self.tables:
+        if name in self.table_names:
             return _frames.of_csv(self.outputs[name], library)
-        raise InputError(f"the result has no table `{name}`. It has: {', '.join(self.tables)}.")
+        raise InputError(f"the result has no table `{name}`. It has: {', '.join(self.table_names)}.")
 
     def save(self, folder: str | os.PathLike[str]) -> list[str]:
         """Writes the report and the other files, as `--out` does, and returns their names."""

@@ -149,7 +149,7 @@ pub fn analyze(
         tests: if findings.needs_periods {
             Vec::new()
         } else {
-            significance::usual(&study, context.stratified)
+            significance::usual(&study, context.stratified, question.better)
         },
         subgroups: subgroups::run(data, recipe, setting)?,
         coefficients: fitted.coefficients,

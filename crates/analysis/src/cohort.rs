@@ -53,6 +53,9 @@ pub struct Values {
     pub visit: Option<Factor>,
 }
 
+/// Of a stepped wedge.
+pub(crate) const MOST_PERIODS: usize = 60;
+
 /// When patients entered.
 #[derive(Clone, Debug)]
 pub enum Calendar {

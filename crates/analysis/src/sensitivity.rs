@@ -209,7 +209,9 @@ fn candidates(
     {
         if let Some(choice) = advised(estimand).filter(|_| check_fits("", estimand, cohort).is_ok())
         {
-            add(true, "Another summary", choice.recipe);
+            let is_asked = options.estimand == Some(estimand);
+            let refits = choice.recipe.method == Method::CensoringWeights;
+            add(is_small || is_asked || !refits, "Another summary", choice.recipe);
         }
     }
     all

@@ -26,12 +26,13 @@ fn scores(strata: &[Vec<Observation>], weights: &[Weight], null_ratio: f64) -> S
 }
 
 /// The tests that a reader expects to see. Related rows have none, since these assume independence.
-pub fn usual(study: &Study<'_>, stratified: bool) -> Vec<TestResult> {
+pub fn usual(study: &Study<'_>, stratified: bool, better: Option<Direction>) -> Vec<TestResult> {
     let cohort = study.all;
+    let sign = if better == Some(Direction::Higher) { -1.0 } else { 1.0 };
     let named = |test: &str| format!("{test}{}", if stratified { ", stratified" } else { "" });
     let by_z = |test: String, z: f64| TestResult {
         test,
-        z: Some(z),
+        z: Some(sign * z),
         p_value: 2.0 * normal::tail(z.abs()),
     };
     let by_p = |test: &str, p_value: f64| TestResult { test: test.to_owned(), z: None, p_value };
@@ -55,7 +56,7 @@ pub fn usual(study: &Study<'_>, stratified: bool) -> Vec<TestResult> {
             let combined = scores.max_combo().map(|test| TestResult {
                 test: named("MaxCombo of four weights"),
                 z: None,
-                p_value: test.two_sided_p,
+                p_value: test.p_value,
             });
             let gray = times
                 .has_competing()
@@ -125,7 +126,7 @@ pub fn planned(
             let scores = scores(&strata, &weights, margin.map_or(1.0, |margin| margin.powf(-sign)));
             let result = match weights.len() {
                 1 => normal(scores.each().next().and_then(|score| score.z())),
-                _ => scores.max_combo().map(|test| (test.z, test.one_sided_p)),
+                _ => scores.max_combo().map(|test| (test.z, test.p_one_sided)),
             };
             (
                 format!("{}{}", if recipe.stratified { "stratified " } else { "" }, plan.test()),
@@ -165,7 +166,7 @@ pub fn planned(
         test,
         margin,
         z: result.map(|result| result.0),
-        one_sided_p: result.map(|result| result.1),
+        p_one_sided: result.map(|result| result.1),
         alpha_one_sided: levels.alpha,
         rejected: result.map(crosses),
     }

@@ -3,7 +3,7 @@
 use crate::suite::{Files, Task};
 use crate::{Error, SuiteName};
 use equipoise_llm::Usage;
-use equipoise_trial::{Problem, Shard};
+use equipoise_trial::{Problem, Shard, stored};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -14,11 +14,15 @@ const FORMAT: u32 = 1;
 const MANIFEST: &str = "suite.json";
 const RUN: &str = "run.json";
 
-#[derive(Deserialize, Serialize)]
-struct Stored<T> {
-    format: u32,
-    #[serde(flatten)]
-    content: T,
+/// The JSON of a stored file, with its `format`.
+pub fn stamped(content: impl Serialize) -> Result<Vec<u8>, Error> {
+    #[derive(Serialize)]
+    struct Stored<T> {
+        format: u32,
+        #[serde(flatten)]
+        content: T,
+    }
+    serde_json::to_vec_pretty(&Stored { format: FORMAT, content }).map_err(Error::failed)
 }
 
 #[derive(Deserialize, Serialize)]
@@ -89,10 +93,7 @@ pub fn put(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 }
 
 fn store(path: &Path, content: impl Serialize) -> Result<(), Error> {
-    put(
-        path,
-        &serde_json::to_vec_pretty(&Stored { format: FORMAT, content }).map_err(Error::failed)?,
-    )
+    put(path, &stamped(content)?)
 }
 
 fn unreadable(path: &Path, cause: impl ToString) -> Problem {
@@ -111,13 +112,8 @@ fn load<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Problem> {
         }
         other => other.map_err(|error| unreadable(path, error))?,
     };
-    let stored: Stored<Value> =
-        serde_json::from_slice(&bytes).map_err(|own| unreadable(path, own))?;
-    if stored.format != FORMAT {
-        let cause = format!("{} is of format {}", path.display(), stored.format);
-        return Err(Problem::value(cause, "Upgrade Equipoise."));
-    }
-    T::deserialize(stored.content).map(Some).map_err(|error| unreadable(path, error))
+    let name = path.display().to_string();
+    stored::read_json(&name, &bytes, FORMAT, |error| unreadable(path, error)).map(Some)
 }
 
 pub fn task_name(task: usize) -> String {

@@ -44,7 +44,7 @@ pub struct Files(pub BTreeMap<String, Vec<u8>>);
 impl Files {
     /// The two files that every task has: its facts for programs, and the same in words.
     pub fn of(task: &impl Serialize, prompt: String) -> Result<Self, Error> {
-        let task = serde_json::to_vec_pretty(task).map_err(Error::failed)?;
+        let task = crate::folder::stamped(task)?;
         Ok(Self([("task.json".into(), task), ("prompt.md".into(), prompt.into())].into()))
     }
 

@@ -168,7 +168,7 @@ impl Plan {
             wanted_power: endpoint.wanted_power,
             simulated_power: simulated.simulated_power,
             simulated_power_se: simulated.simulated_power_se,
-            simulated_power_with_recycling: simulated.power_with_recycling.estimate,
+            simulated_power_with_recycling: simulated.simulated_power_with_recycling,
             recycled: levels[1..].iter().map(at_alpha).collect(),
             futility_z: finite(futility),
             futility_effect: sequence.futility_estimates(futility),

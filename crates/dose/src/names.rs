@@ -1,7 +1,9 @@
 //! The usual names of columns and values, from `names.toml`.
 
+use equipoise_patterns::data_file;
 use equipoise_table::{Column, Table};
 use equipoise_trial::Problem;
+pub use equipoise_trial::names::plain;
 use itertools::Itertools;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -13,13 +15,7 @@ struct Names {
     values: BTreeMap<String, Vec<String>>,
 }
 
-static NAMES: LazyLock<Names> =
-    LazyLock::new(|| toml::from_str(include_str!("names.toml")).unwrap_or_default());
-
-/// A name's letters and digits, in lower case.
-pub fn plain(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
+static NAMES: LazyLock<Names> = LazyLock::new(|| data_file(include_str!("names.toml")));
 
 pub fn values(meaning: &str) -> &'static [String] {
     NAMES.values.get(meaning).map_or(&[], Vec::as_slice)

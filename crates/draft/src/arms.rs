@@ -1,14 +1,10 @@
 //! Which of a trial's arms is its control.
 
+use equipoise_trial::names::words;
 use itertools::Itertools;
 
 /// Words of a control arm's name, the surest first.
 const CONTROLS: &str = include_str!("controls.txt");
-
-fn words(name: &str) -> Vec<String> {
-    let parts = name.split(|letter: char| !letter.is_alphanumeric());
-    parts.filter(|part| !part.is_empty()).map(str::to_lowercase).collect()
-}
 
 /// Whether a name has every word of a phrase.
 pub fn holds(name: &str, phrase: &str) -> bool {

@@ -58,9 +58,8 @@ fn patients(panel: &Panel) -> u64 {
 
 impl Reading {
     fn read_text(&mut self, path: &Path, folder: &Folder<'_>, watcher: &dyn Watcher) {
-        let paper = (folder.open)(path).and_then(|bytes| {
-            Paper::read(&bytes).map_err(|fault| Problem::value(fault.cause, fault.mend))
-        });
+        let paper =
+            (folder.open)(path).and_then(|bytes| Paper::read(&bytes).map_err(Problem::from));
         let paper = match paper {
             Ok(paper) => paper,
             Err(problem) => return self.failures.push(failure(path, problem)),

@@ -5,8 +5,6 @@
 
 mod cli;
 
-#[doc(hidden)]
-pub use equipoise_operations::with_keys;
 pub use equipoise_operations::{Context, Error, File, InputFault, Operation, Response, Watcher};
 
 use std::ffi::OsString;

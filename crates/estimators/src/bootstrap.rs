@@ -1,7 +1,7 @@
 //! Efron's (1979) bootstrap, with percentile intervals.
 
-use crate::spline::quantile;
 use equipoise_numerics::random::Random;
+use equipoise_numerics::sample::quantile;
 
 /// How often each row is in resample number `draw`.
 pub fn counts(rows: usize, seed: u64, draw: u64) -> Vec<f64> {

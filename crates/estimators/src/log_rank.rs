@@ -77,9 +77,9 @@ pub struct Scores {
 pub struct MaxCombo {
     /// The largest z towards benefit.
     pub z: f64,
-    pub one_sided_p: f64,
+    pub p_one_sided: f64,
     /// From the largest z in either direction.
-    pub two_sided_p: f64,
+    pub p_value: f64,
 }
 
 /// Lattice points for MaxCombo's p-values, which give about three digits in any tail.
@@ -145,8 +145,8 @@ impl Scores {
         };
         Some(MaxCombo {
             z,
-            one_sided_p: multinormal::any_exceeds(&correlation, &bounds, &[], POINTS).min(1.0),
-            two_sided_p: (2.0 * (0..each.len()).map(first_above).sum::<f64>()).min(1.0),
+            p_one_sided: multinormal::any_exceeds(&correlation, &bounds, &[], POINTS).min(1.0),
+            p_value: (2.0 * (0..each.len()).map(first_above).sum::<f64>()).min(1.0),
         })
     }
 }

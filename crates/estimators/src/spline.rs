@@ -1,18 +1,12 @@
 //! Restricted cubic splines (Harrell, 2015, section 2.4): cubic between knots, straight beyond.
 
 use crate::{Column, Term};
+use equipoise_numerics::sample::quantile;
 
 /// The knots of one covariate.
 #[derive(Clone, Debug)]
 pub struct Spline {
     knots: [f64; 4],
-}
-
-/// The value below which `share` of `sorted` lies, by R's default rule. There must be a value.
-pub fn quantile(sorted: &[f64], share: f64) -> f64 {
-    let place = share * (sorted.len() - 1) as f64;
-    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
-    below + place.fract() * (above - below)
 }
 
 impl Spline {

@@ -3,6 +3,7 @@
 //! Internal to Equipoise: only the `equipoise` crate is a public interface.
 
 pub mod file;
+pub mod interval;
 pub mod limits;
 pub mod model;
 pub mod normal_normal;

@@ -3,7 +3,7 @@
 //! Each estimate is normal around its trial's effect, and those effects are normal around `mu`
 //! with standard deviation `tau`. Given `tau` everything is normal, so one integral is left.
 
-use crate::patients::Interval;
+use crate::interval::Interval;
 use equipoise_estimators::Wald;
 use equipoise_numerics::{normal, quadrature, solve};
 use itertools::Itertools;

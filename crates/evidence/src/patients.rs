@@ -1,14 +1,12 @@
 //! One arm's patients, and what is usually published of them.
 
+use crate::interval::LEVEL;
 use equipoise_estimators::cox::{self, FollowUp, Ties};
 use equipoise_estimators::kaplan_meier::{self, Curve, Transform};
 use equipoise_estimators::{Covariates, Observation, Term, Wald};
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
-
-/// The level of every interval.
-pub const LEVEL: f64 = 0.95;
 
 /// One patient's follow-up.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,61 +19,12 @@ pub struct Patient {
 #[derive(Clone, Debug, Default)]
 pub struct Patients(Vec<Patient>);
 
-/// An estimate with its 95% interval.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
-pub struct Interval {
-    pub estimate: f64,
-    pub lower: f64,
-    pub upper: f64,
-}
-
 /// A Kaplan-Meier median with its 95% log-log limits, each `null` where it is not reached.
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct Median {
     pub estimate: Option<f64>,
     pub lower: Option<f64>,
     pub upper: Option<f64>,
-}
-
-impl Interval {
-    /// A ratio, from its logarithm.
-    pub(crate) fn of_ratio(log: Wald) -> Self {
-        let [lower, upper] = log.interval(LEVEL).map(f64::exp);
-        Self { estimate: log.estimate.exp(), lower, upper }
-    }
-
-    /// The median and central 95% of some draws.
-    pub(crate) fn of_draws(draws: impl IntoIterator<Item = f64>) -> Self {
-        let sorted = draws.into_iter().sorted_unstable_by(f64::total_cmp).collect_vec();
-        Self::of_quantiles(|share| quantile(&sorted, share))
-    }
-
-    pub(crate) fn of_quantiles(quantile: impl Fn(f64) -> f64) -> Self {
-        let [lower, estimate, upper] = [0.025, 0.5, 0.975].map(quantile);
-        Self { estimate, lower, upper }
-    }
-
-    /// The same on another scale, which `rising` leads to.
-    pub(crate) fn map(self, rising: fn(f64) -> f64) -> Self {
-        Self {
-            estimate: rising(self.estimate),
-            lower: rising(self.lower),
-            upper: rising(self.upper),
-        }
-    }
-
-    pub fn holds(&self, value: f64) -> bool {
-        (self.lower..=self.upper).contains(&value)
-    }
-}
-
-/// The quantile of sorted values, by linear interpolation.
-pub(crate) fn quantile(sorted: &[f64], share: f64) -> f64 {
-    let place = share * sorted.len().saturating_sub(1) as f64;
-    match (sorted.get(place as usize), sorted.get(place.ceil() as usize)) {
-        (Some(below), Some(above)) => below + place.fract() * (above - below),
-        _ => f64::NAN,
-    }
 }
 
 impl FromIterator<Patient> for Patients {

@@ -1,7 +1,8 @@
 //! Every curve of a figure rebuilt, and set beside what was published.
 
+use crate::interval::Interval;
 use crate::limits;
-use crate::patients::{Interval, Median};
+use crate::patients::Median;
 use crate::read::{Figure, Label};
 use crate::rebuild::{Published, Rebuilt, Scale, rebuild};
 use equipoise_table::{Cell, write_csv};

@@ -1,8 +1,8 @@
 //! The robust meta-analytic predictive prior of Schmidli and others (2014), and its effective
 //! sample size by the expected local information ratio of Neuenschwander and others (2020).
 
-use crate::patients::quantile;
 use equipoise_numerics::piecewise::Piecewise;
+use equipoise_numerics::sample::quantile;
 use equipoise_numerics::{normal, quadrature};
 use equipoise_trial::prior::{Component, RobustPrior};
 use itertools::Itertools;

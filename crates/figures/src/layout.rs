@@ -70,6 +70,7 @@ pub struct ArmLayout {
     pub name: String,
     /// Such as "#0072B5".
     #[schemars(with = "Option<String>")]
+    #[serde(alias = "color")]
     pub colour: Option<Hex>,
     /// The share of its line that has ink: 1 if solid, about 0.6 if dashed, less if dotted.
     pub inked: Option<f64>,

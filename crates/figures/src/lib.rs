@@ -9,6 +9,7 @@ pub mod limits;
 mod overlay;
 mod panel;
 mod pen;
+mod rank;
 mod raster;
 pub mod result;
 mod source;

@@ -2,6 +2,8 @@
 
 pub const LARGEST_FILE: usize = equipoise_pdf::LARGEST_FILE;
 pub const PIXELS: u64 = 50_000_000;
+/// In a picture of a PDF, which may be a whole page scanned at 1,200 dots an inch.
+pub const PICTURE_PIXELS: f64 = 150e6;
 pub const PANELS: usize = 100;
 /// Curves in one panel.
 pub const ARMS: usize = 10;

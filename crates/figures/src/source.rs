@@ -7,7 +7,7 @@ use crate::survey::{Sighting, survey};
 use crate::text::{Word, without_marks};
 use crate::vector::{self, Rules};
 use crate::{Error, limits};
-use equipoise_pdf::{Affine, Document, Fault, Page, Rect};
+use equipoise_pdf::{Affine, Document, Page, Rect};
 use equipoise_trial::Problem;
 use image::imageops::{self, FilterType};
 use image::{ImageReader, RgbImage};
@@ -35,10 +35,6 @@ pub struct Sheet<'a> {
 pub struct Traced {
     pub strands: Vec<Strand>,
     pub resolution: Option<f64>,
-}
-
-fn problem(fault: Fault) -> Problem {
-    Problem::value(fault.cause, fault.mend)
 }
 
 fn decoded(bytes: &[u8]) -> Result<RgbImage, Problem> {
@@ -77,7 +73,7 @@ fn merged(parts: impl IntoIterator<Item = Rect>) -> Vec<Rect> {
 impl Source {
     pub fn open(bytes: &[u8]) -> Result<Self, Problem> {
         match equipoise_pdf::is_pdf(bytes) {
-            true => Document::open(bytes).map(Self::Pdf).map_err(problem),
+            true => Document::open(bytes).map(Self::Pdf).map_err(Problem::from),
             false => decoded(bytes).map(Self::Image),
         }
     }
@@ -88,13 +84,17 @@ impl Source {
 
     pub fn sheet(&self, index: usize) -> Result<Sheet<'_>, Problem> {
         let page = match self {
-            Self::Pdf(document) => document.page(index).map_err(problem)?,
+            Self::Pdf(document) => document.page(index).map_err(Problem::from)?,
             Self::Image(image) => Page {
                 width: image.width().into(),
                 height: image.height().into(),
                 ..Page::default()
             },
         };
+        if page.pictures.iter().any(|own| own.pixels > limits::PICTURE_PIXELS) {
+            let cause = format!("page {} has a picture of over 150 million pixels", index + 1);
+            return Err(Problem::value(cause, "Save its figure as a smaller PNG."));
+        }
         Ok(Sheet { source: self, index, page })
     }
 }
@@ -130,7 +130,9 @@ impl Sheet<'_> {
         }
         let scale = scale.min(READING_SIDE / part.size().max_side());
         let image = match self.source {
-            Source::Pdf(document) => document.render(self.index, part, scale).map_err(problem)?,
+            Source::Pdf(document) => {
+                document.render(self.index, part, scale).map_err(Problem::from)?
+            }
             Source::Image(image) => {
                 let [left, top, wide, tall] =
                     [part.x0, part.y0, part.width(), part.height()].map(|side| side as u32);

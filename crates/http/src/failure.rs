@@ -24,6 +24,12 @@ pub enum Failure {
     TooLarge(u64),
 }
 
+/// The message in the body of a refusal, which servers usually send as JSON.
+pub fn message_in(body: &str) -> String {
+    let json: serde_json::Value = serde_json::from_str(body).unwrap_or_default();
+    json["error"]["message"].as_str().or(json["error"].as_str()).unwrap_or(body).to_owned()
+}
+
 impl Failure {
     /// Whether the same request may do better later.
     pub(crate) fn is_passing(&self) -> bool {

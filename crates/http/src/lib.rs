@@ -16,5 +16,5 @@ mod tests;
 
 pub use cache::Cache;
 pub use client::{Client, Policy, Reply};
-pub use failure::Failure;
+pub use failure::{Failure, message_in};
 pub use request::{Address, Request, Secret};

@@ -10,7 +10,6 @@ use crate::{anthropic, openai, schema};
 use equipoise_http::{Cache, Failure, Policy};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -149,9 +148,7 @@ impl Client {
         let mut cause = format!("the model's server, {}, {failure}", self.endpoint.address);
         let mend = match failure {
             Failure::Status { status, body, .. } => {
-                let json: Value = serde_json::from_str(body).unwrap_or_default();
-                let said = json["error"]["message"].as_str().or(json["error"].as_str());
-                let said = clipped(said.unwrap_or(body));
+                let said = clipped(&equipoise_http::message_in(body));
                 cause.extend((!said.is_empty()).then(|| format!(": {said}")));
                 let is_too_long = ["context", "too long"].iter().any(|own| body.contains(own));
                 match status {

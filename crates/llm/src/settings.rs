@@ -1,10 +1,10 @@
 //! Which model to use, and within what limits: from flags, then the environment, then a file.
 
-use crate::Error;
+use crate::{Environment, Error};
 use clap::{Args, Command, FromArgMatches};
+use equipoise_trial::{Source, some_case, stored};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -37,6 +37,7 @@ pub struct Settings {
     pub url: Option<String>,
     /// The server's protocol. Without a URL, the server is OpenAI's or Anthropic's own.
     #[arg(id = "model-api", long, value_name = "API")]
+    #[serde(deserialize_with = "some_case")]
     pub api: Option<Api>,
     /// The tokens that the model can hold at once; 32000 by default.
     #[arg(id = "model-context", long, value_name = "TOKENS")]
@@ -76,39 +77,11 @@ pub struct Settings {
     pub config: Option<PathBuf>,
 }
 
-/// Environment variables. They may hold keys, so they have no `Debug` form.
-#[derive(Clone, Default)]
-pub struct Environment(BTreeMap<String, String>);
-
-impl<K: Into<String>, V: Into<String>> FromIterator<(K, V)> for Environment {
-    fn from_iter<I: IntoIterator<Item = (K, V)>>(pairs: I) -> Self {
-        Self(pairs.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
-    }
-}
-
-impl Environment {
-    /// The variables of this process.
-    pub fn of_process() -> Self {
-        let pairs = std::env::vars_os();
-        pairs.filter_map(|own| own.0.into_string().ok().zip(own.1.into_string().ok())).collect()
-    }
-
-    /// A variable, unless it is blank.
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
-    }
-
-    /// This program's folder under an XDG variable, or its stand-in on Windows or in the home.
-    pub fn folder(&self, xdg: &str, windows: &str, in_home: &str) -> Option<PathBuf> {
-        let named = self.get(xdg).or(self.get(windows)).map(PathBuf::from);
-        Some(named.or_else(|| Some(Path::new(self.get("HOME")?).join(in_home)))?.join("equipoise"))
-    }
-}
-
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ConfigFile {
-    format: u32,
+    #[serde(rename = "format")]
+    _format: u32,
     #[serde(default)]
     model: Settings,
 }
@@ -117,10 +90,10 @@ struct ConfigFile {
 fn text_of(path: &Path) -> std::io::Result<String> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
-    match encoding_rs::UTF_8.decode(&bytes) {
+    match Source::decode("config", &bytes) {
         _ if bytes.len() as u64 > LARGEST_FILE => Err(std::io::Error::other("it is over 1 MiB")),
-        (_, _, true) => Err(std::io::Error::other("it is not UTF-8 text")),
-        (text, ..) => Ok(text.into_owned()),
+        Ok(source) => Ok(source.without_slips::<ConfigFile>().text),
+        Err(_) => Err(std::io::Error::other("it is not UTF-8 text")),
     }
 }
 
@@ -166,6 +139,11 @@ impl Settings {
     fn of_file(path: &Path) -> Result<Self, Error> {
         let text = text_of(path)
             .map_err(|error| Error::setting(path.display(), error, "Name a UTF-8 config file."))?;
+        let table = text.parse::<toml::Table>().ok();
+        if let Some(stated) = table.and_then(|own| own.get("format")?.as_integer()) {
+            stored::check_format("it", stated as u32, FORMAT)
+                .map_err(|own| Error::setting(path.display(), own.cause, &own.mend))?;
+        }
         let file: ConfigFile = toml::from_str(&text).map_err(|error| {
             let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
             let place = format!("{}, line {}", path.display(), before.split('\n').count());
@@ -179,10 +157,6 @@ impl Settings {
                         in EQUIPOISE_MODEL_KEY, never in this file.";
             Error::setting(place, cause, mend)
         })?;
-        if file.format != FORMAT {
-            let cause = format!("format {} is not known to this version", file.format);
-            return Err(Error::setting(path.display(), cause, "Write format = 1, or upgrade."));
-        }
         let beside =
             |own: PathBuf| if is_none(&own) { own } else { path.with_file_name("").join(own) };
         Ok(Self { cache: file.model.cache.clone().map(beside), ..file.model })

@@ -12,5 +12,6 @@ pub mod odds;
 pub mod piecewise;
 pub mod quadrature;
 pub mod random;
+pub mod sample;
 pub mod solve;
 pub mod student;

@@ -2,7 +2,6 @@
 
 use equipoise_report::printable;
 use equipoise_trial::{InputError, Problem};
-use std::ops::Range;
 
 /// Why an operation gave no result.
 #[derive(Debug, thiserror::Error)]
@@ -20,49 +19,51 @@ pub enum Error {
 }
 
 impl Error {
-    /// A fault in one of a door's own arguments. This is no part of the public interface.
-    #[doc(hidden)]
-    pub fn in_argument(name: &str, cause: String, mend: &str) -> Self {
-        Problem::new(name, cause, mend).into()
+    pub(crate) fn failed(cause: impl ToString) -> Self {
+        Self::Failed(cause.to_string())
     }
 }
 
 /// A fault in an input. It displays as its file, line, key and cause.
 #[derive(Debug)]
-pub struct InputFault(InputError);
+pub struct InputFault(pub(crate) InputError);
+
+/// A message without the middle of any huge value that it quotes.
+fn clipped(mut message: String) -> String {
+    const KEPT: usize = 1000;
+    if message.len() > 3 * KEPT {
+        let [from, to] = [KEPT, message.len() - KEPT].map(|at| message.floor_char_boundary(at));
+        message.replace_range(from..to, " ... ");
+    }
+    printable(message)
+}
 
 impl std::fmt::Display for InputFault {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&printable(self.0.to_string()))
+        f.write_str(&clipped(self.0.to_string()))
     }
 }
 
 impl InputFault {
     /// How to mend it.
     pub fn mend(&self) -> String {
-        printable(&self.0.problem.mend)
+        clipped(self.0.problem.mend.clone())
     }
 
     /// The line of the file, counted from 1, if the fault is in one.
     pub fn line(&self) -> Option<usize> {
         self.0.place.as_ref().map(|place| place.line)
     }
-
-    /// That file's name and text, and the bytes at fault.
-    pub fn excerpt(&self) -> Option<(&str, &str, Range<usize>)> {
-        self.0
-            .place
-            .as_ref()
-            .map(|place| (place.file.as_str(), place.text.as_str(), place.span.clone()))
-    }
 }
 
+#[doc(hidden)]
 impl From<InputError> for Error {
     fn from(error: InputError) -> Self {
         Self::Input(InputFault(error))
     }
 }
 
+#[doc(hidden)]
 impl From<equipoise_llm::Error> for Error {
     fn from(error: equipoise_llm::Error) -> Self {
         match error {
@@ -74,6 +75,7 @@ impl From<equipoise_llm::Error> for Error {
     }
 }
 
+#[doc(hidden)]
 impl From<equipoise_services::Error> for Error {
     fn from(error: equipoise_services::Error) -> Self {
         match error {
@@ -83,6 +85,7 @@ impl From<equipoise_services::Error> for Error {
     }
 }
 
+#[doc(hidden)]
 impl From<equipoise_registry::Error> for Error {
     fn from(error: equipoise_registry::Error) -> Self {
         match error {
@@ -94,6 +97,7 @@ impl From<equipoise_registry::Error> for Error {
     }
 }
 
+#[doc(hidden)]
 impl From<equipoise_bench::Error> for Error {
     fn from(error: equipoise_bench::Error) -> Self {
         match error {
@@ -104,31 +108,9 @@ impl From<equipoise_bench::Error> for Error {
     }
 }
 
+#[doc(hidden)]
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
         InputError::from(problem).into()
     }
-}
-
-/// A message with each `--flag-name` as the key `flag_name`. This is no part of the public
-/// interface.
-#[doc(hidden)]
-pub fn with_keys(message: &str) -> String {
-    let word = |word: &str| {
-        let Some(flag) = word.strip_prefix("--").filter(|own| own.starts_with(char::is_alphabetic))
-        else {
-            return word.to_owned();
-        };
-        let end = flag.find(|c: char| !c.is_alphanumeric() && c != '-').unwrap_or(flag.len());
-        format!("`{}`{}", flag[..end].replace('-', "_"), &flag[end..])
-    };
-    message.split(' ').map(word).collect::<Vec<_>>().join(" ")
-}
-
-#[test]
-fn a_flag_is_named_as_its_key() {
-    assert_eq!(
-        with_keys("--time-unit: give --arm, or -- not."),
-        "`time_unit`: give `arm`, or -- not."
-    );
 }

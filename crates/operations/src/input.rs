@@ -4,11 +4,11 @@ use crate::record_input::Lookup;
 use crate::{Context, Error};
 use equipoise_evidence::file::EvidenceFile;
 use equipoise_papers::Paper;
-use equipoise_table::{DecimalMark, Table};
+use equipoise_table::Table;
 use equipoise_trial::prior::Prior;
 use equipoise_trial::{Problem, Source, Trial};
 use schemars::JsonSchema;
-use serde::de::Error as _;
+use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use std::ffi::{OsStr, OsString};
@@ -42,23 +42,6 @@ pub fn one_or_more<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Input>, D::
     inputs.into_iter().map(|input| Input::deserialize(input).map_err(D::Error::custom)).collect()
 }
 
-/// What marks the decimals of a number.
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Mark {
-    Point,
-    Comma,
-}
-
-impl From<Mark> for DecimalMark {
-    fn from(mark: Mark) -> Self {
-        match mark {
-            Mark::Point => Self::Point,
-            Mark::Comma => Self::Comma,
-        }
-    }
-}
-
 /// A trial, with the text that states it.
 pub struct TrialFile {
     pub source: Source,
@@ -66,13 +49,29 @@ pub struct TrialFile {
 }
 
 impl Input {
+    /// What a message calls it.
+    pub fn name(&self) -> String {
+        self.path().map_or_else(|| "the text".to_owned(), |path| path.display().to_string())
+    }
+
+    pub fn path(&self) -> Option<PathBuf> {
+        match self {
+            Self::Path(path) => Some(path.clone()),
+            Self::Inline { .. } => None,
+        }
+    }
+
     /// As a request gives it.
     pub fn as_json(&self) -> Result<Value, Error> {
-        serde_json::to_value(self).map_err(|own| Error::Failed(own.to_string()))
+        serde_json::to_value(self).map_err(Error::failed)
     }
 
     /// The text of a TOML file of some `kind`: "trial", "evidence", "figure" or "programme".
-    pub fn source(&self, kind: &str, context: &Context) -> Result<Source, Error> {
+    pub fn source<T: DeserializeOwned>(
+        &self,
+        kind: &str,
+        context: &Context,
+    ) -> Result<Source, Error> {
         let (name, bytes) = match self {
             Self::Path(path) => {
                 let start = match kind {
@@ -91,13 +90,24 @@ impl Input {
             let mend = format!("Give the {kind} file, which is a few pages of text.");
             return Err(Problem::value(format!("{name} is over 1 MiB"), mend).into());
         }
-        Ok(Source::decode(name, &bytes)?)
+        Ok(Source::decode(name, &bytes)?.without_slips::<T>())
     }
 
     /// A path that this file names. It starts at the file's folder or, for a file that is given
     /// inline, at the current one. Either slash parts its folders.
     pub fn beside(&self, named: &str) -> PathBuf {
-        let named = named.trim().replace('\\', "/");
+        // In double quotes, TOML has already made a tab of the backslash and "t" of data\trial.csv.
+        let escapes = [
+            ('\t', "/t"),
+            ('\n', "/n"),
+            ('\r', "/r"),
+            ('\x08', "/b"),
+            ('\x0c', "/f"),
+            ('\x1b', "/e"),
+            ('\\', "/"),
+        ];
+        let named =
+            escapes.iter().fold(named.trim().to_owned(), |path, own| path.replace(own.0, own.1));
         match self {
             Self::Path(path) => path.with_file_name("").join(named),
             Self::Inline { .. } => named.into(),
@@ -108,7 +118,7 @@ impl Input {
     /// is read as the trial file that it makes.
     pub fn trial(&self, context: &Context) -> Result<TrialFile, Error> {
         let source = match self.is_trial_file(context) {
-            true => self.source("trial", context)?,
+            true => self.source::<Trial>("trial", context)?,
             false => {
                 let record = self.subject(&Lookup::default(), context)?.only()?.record;
                 Source::new(format!("{} as a trial file", record.id()), record.trial_file()?)
@@ -133,29 +143,19 @@ impl Input {
         Ok(TrialFile { source, trial })
     }
 
-    /// What a message calls this paper.
-    pub fn paper_name(&self) -> String {
-        match self {
-            Self::Path(path) => path.display().to_string(),
-            Self::Inline { .. } => "paper".to_owned(),
-        }
-    }
-
     /// The bytes of a protocol, if this is one and is no trial file or record.
     pub fn document(&self, context: &Context) -> Result<Option<Vec<u8>>, Problem> {
         let is_prose = |head: &[u8]| {
-            let head = String::from_utf8_lossy(head);
-            let is_key = |line: &str| {
-                line.trim_start_matches('\u{feff}').replace(' ', "").starts_with("format=")
-            };
-            self.is_trial_file(context) && !head.lines().any(is_key)
+            let head = encoding_rs::UTF_8.decode(head).0.to_lowercase();
+            let is_key = |line: &str| line.replace(char::is_whitespace, "").starts_with("format=");
+            self.is_trial_file(context) && !head.split(['\n', '\r']).any(is_key)
         };
         match self {
             Self::Inline { text } => {
                 Ok(is_prose(text.as_bytes()).then(|| text.clone().into_bytes()))
             }
             Self::Path(path) if context.is_file(path) => {
-                let head = context.read(path, 4096, "Check the path.")?;
+                let head = context.head(path, 4096, "Check the path.")?;
                 let is_document =
                     equipoise_protocols::is_document(&self.name(), &head) && is_prose(&head);
                 is_document
@@ -175,9 +175,7 @@ impl Input {
             }
             Self::Inline { text } => Paper::read(text.as_bytes()),
         };
-        paper.map_err(|own| {
-            Problem::value(format!("{}: {}", self.paper_name(), own.cause), own.mend)
-        })
+        paper.map_err(|own| Problem::value(format!("{}: {}", self.name(), own.cause), own.mend))
     }
 
     /// The words of a PDF, a JATS article or a text file, up to `limit` bytes.
@@ -191,25 +189,23 @@ impl Input {
                 self.paper(context)?.text()
             }
             Self::Path(path) => {
-                let source = Source::decode(
-                    self.paper_name(),
-                    &context.read(path, limit, "Check the path.")?,
-                );
-                let cause = format!("{} is neither UTF-8 text nor a PDF", self.paper_name());
+                let source =
+                    Source::decode(self.name(), &context.read(path, limit, "Check the path.")?);
+                let cause = format!("{} is neither UTF-8 text nor a PDF", self.name());
                 source
                     .map_err(|_| Problem::value(cause, "Save it as a PDF, or as UTF-8 text."))?
                     .text
             }
         };
         if text.len() > limit {
-            let cause = format!("{} has over {} MiB of text", self.paper_name(), limit >> 20);
+            let cause = format!("{} has over {} MiB of text", self.name(), limit >> 20);
             return Err(Problem::value(cause, "Give the sections that matter.").into());
         }
         Ok(text)
     }
 
-    /// A table's name and bytes. One that is given inline goes by the name of its `role`.
-    pub fn table_bytes(&self, role: &str, context: &Context) -> Result<(String, Vec<u8>), Problem> {
+    /// A file's name and bytes. One that is given inline goes by the name of its `role`.
+    pub fn bytes(&self, role: &str, context: &Context) -> Result<(String, Vec<u8>), Problem> {
         Ok(match self {
             Self::Path(path) => {
                 (self.name(), context.read(path, equipoise_table::LARGEST_FILE, "Check the path.")?)
@@ -224,7 +220,7 @@ impl Input {
         options: &equipoise_table::Options,
         context: &Context,
     ) -> Result<Table, Problem> {
-        let (name, bytes) = self.table_bytes(role, context)?;
+        let (name, bytes) = self.bytes(role, context)?;
         context.table(&name, &bytes, options)
     }
 }

@@ -7,7 +7,9 @@ mod batch;
 mod commands;
 mod context;
 mod desk;
+pub mod doors;
 mod dose_input;
+mod envelope;
 mod error;
 mod folder;
 mod input;
@@ -24,7 +26,7 @@ mod trial_input;
 pub use commands::EXAMPLES;
 pub use context::Context;
 pub use equipoise_numerics::monte_carlo::Watcher;
-pub use error::{Error, InputFault, with_keys};
+pub use error::{Error, InputFault};
 pub use operation::Operation;
 pub use response::{File, Response};
 
@@ -34,10 +36,10 @@ use commands::{
     EvidenceReconstruct, Examples, Init, ListColumns, MemoryClear, MemoryList, Merge, Monitor,
     ProgrammeDecide, ProgrammeNominate, RedesignTrial, RegistryFda, RegistryImport,
     RegistryPrecedents, RegistryPubmed, RegistryRisk, RegistrySearch, RegistryShow, RegistrySync,
-    RegistryTrain, ReviewTrial, Schema, Simulate,
+    RegistryTrain, ReviewTrial, Schema, Simulate, Verify,
 };
 
-static TABLE: [Operation; 37] = [
+static TABLE: [Operation; 38] = [
     Operation::of::<Init>(),
     Operation::of::<EvidenceDigitize>(),
     Operation::of::<EvidenceExtract>(),
@@ -72,6 +74,7 @@ static TABLE: [Operation; 37] = [
     Operation::of::<BenchRun>(),
     Operation::of::<BenchScore>(),
     Operation::of::<Merge>(),
+    Operation::of::<Verify>(),
     Operation::of::<Doctor>(),
     Operation::of::<Examples>(),
     Operation::of::<Schema>(),

@@ -1,11 +1,11 @@
 //! One row of the table: a typed request, with its types erased for the doors.
 
-use crate::response::{Answer, Envelope};
+use crate::envelope::result_schema;
+use crate::response::Answer;
 use crate::{Context, Error, Response};
 use clap::{ArgMatches, Command};
 use equipoise_trial::Problem;
 use schemars::JsonSchema;
-use schemars::generate::SchemaSettings;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -26,7 +26,7 @@ pub(crate) trait Request: DeserializeOwned + JsonSchema + clap::Args + Send {
 
 /// Reads the keys that a request has left, so that an unknown one is an error and a bad value names
 /// its key.
-pub(crate) fn with_keys<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+pub(crate) fn remaining_keys<'de, D: Deserializer<'de>, T: DeserializeOwned>(
     from: D,
 ) -> Result<T, D::Error> {
     let rest = Value::Object(serde_json::Map::deserialize(from)?);
@@ -38,15 +38,15 @@ pub(crate) fn with_keys<'de, D: Deserializer<'de>, T: DeserializeOwned>(
 
 /// Something that Equipoise can do.
 pub struct Operation {
-    name: &'static str,
-    summary: &'static str,
-    is_served: bool,
-    reads_its_folder: bool,
+    pub(crate) name: &'static str,
+    pub(crate) summary: &'static str,
+    pub(crate) is_served: bool,
+    pub(crate) reads_its_folder: bool,
     request_schema: fn() -> Value,
     result_schema: fn() -> Value,
-    arguments: fn(Command) -> Command,
+    pub(crate) arguments: fn(Command) -> Command,
     from_json: fn(Value, &Context) -> Result<Response, Error>,
-    from_arguments: fn(&ArgMatches, &Context) -> Result<Response, Error>,
+    pub(crate) from_arguments: fn(&ArgMatches, &Context) -> Result<Response, Error>,
 }
 
 fn respond<R: Request>(request: R, context: &Context) -> Result<Response, Error> {
@@ -61,13 +61,7 @@ impl Operation {
             is_served: R::IS_SERVED,
             reads_its_folder: R::READS_ITS_FOLDER,
             request_schema: || schemars::schema_for!(R).to_value(),
-            result_schema: || {
-                SchemaSettings::default()
-                    .for_serialize()
-                    .into_generator()
-                    .into_root_schema_for::<Envelope<R::Result>>()
-                    .to_value()
-            },
+            result_schema: result_schema::<R::Result>,
             arguments: R::augment_args,
             from_json: |json, context| {
                 let request = serde_path_to_error::deserialize(json).map_err(|error| {
@@ -77,8 +71,7 @@ impl Operation {
                 respond::<R>(request?, context)
             },
             from_arguments: |matches, context| {
-                let request =
-                    R::from_arg_matches(matches).map_err(|error| Error::Failed(error.to_string()));
+                let request = R::from_arg_matches(matches).map_err(Error::failed);
                 respond(request?, context)
             },
         }
@@ -97,30 +90,6 @@ impl Operation {
     /// The JSON Schema of its request.
     pub fn request_schema(&self) -> Value {
         (self.request_schema)()
-    }
-
-    /// The same, as a server takes it. This is no part of the public interface.
-    #[doc(hidden)]
-    pub fn served_schema(&self) -> Value {
-        let mut schema = self.request_schema();
-        let model = schema.pointer_mut("/$defs/ModelSettings/properties");
-        if let Some(Value::Object(keys)) = model {
-            keys.retain(|key, _| key == "name");
-            schema["$defs"].as_object_mut().and_then(|own| own.shift_remove("Api"));
-        }
-        schema
-    }
-
-    /// Whether a server may offer it. This is no part of the public interface.
-    #[doc(hidden)]
-    pub fn is_served(&self) -> bool {
-        self.is_served
-    }
-
-    /// Whether its request has `out` as a key. This is no part of the public interface.
-    #[doc(hidden)]
-    pub fn reads_its_folder(&self) -> bool {
-        self.reads_its_folder
     }
 
     /// Its request's schema, without the keys that are of no use where there is no store, network or model.
@@ -143,18 +112,5 @@ impl Operation {
     /// Runs a JSON request.
     pub fn call(&self, request: Value, context: &Context) -> Result<Response, Error> {
         (self.from_json)(request, context)
-    }
-
-    /// Its subcommand. This is for the command line, and is no part of the public interface.
-    #[doc(hidden)]
-    pub fn command(&self) -> Command {
-        let word = self.name.split_once('_').map_or(self.name, |words| words.1);
-        (self.arguments)(Command::new(word)).about(self.summary).long_about(None)
-    }
-
-    /// Runs what [`Operation::command`] parsed. This is no part of the public interface.
-    #[doc(hidden)]
-    pub fn call_with(&self, arguments: &ArgMatches, context: &Context) -> Result<Response, Error> {
-        (self.from_arguments)(arguments, context)
     }
 }

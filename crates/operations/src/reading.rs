@@ -1,13 +1,13 @@
 //! The flags that say how to read a table.
 
-use crate::input::Mark;
-use equipoise_table::{DateOrder, Options};
+use equipoise_table::{DateOrder, DecimalMark, Options};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 const FILES: &str = "Reading files";
 
 #[derive(Debug, Deserialize, JsonSchema, clap::Args)]
+#[serde(deny_unknown_fields)]
 pub struct Reading {
     /// The data's sheet of a workbook, or member of a transport file.
     #[arg(long, value_name = "NAME", help_heading = FILES)]
@@ -29,6 +29,23 @@ pub struct Reading {
 enum Order {
     DayFirst,
     MonthFirst,
+}
+
+/// What marks the decimals of a number.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mark {
+    Point,
+    Comma,
+}
+
+impl From<Mark> for DecimalMark {
+    fn from(mark: Mark) -> Self {
+        match mark {
+            Mark::Point => Self::Point,
+            Mark::Comma => Self::Comma,
+        }
+    }
 }
 
 impl Reading {

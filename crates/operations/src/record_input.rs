@@ -120,21 +120,6 @@ fn read_file(path: &Path, context: &Context, sink: Sink) -> ControlFlow<()> {
 }
 
 impl Input {
-    /// What a message calls this input of records.
-    pub fn name(&self) -> String {
-        match self {
-            Self::Path(path) => path.display().to_string(),
-            Self::Inline { .. } => "the text".to_owned(),
-        }
-    }
-
-    pub fn path(&self) -> Option<PathBuf> {
-        match self {
-            Self::Path(path) => Some(path.clone()),
-            Self::Inline { .. } => None,
-        }
-    }
-
     /// Refuses a path that leads nowhere, before any work is done.
     pub fn check(&self, context: &Context) -> Result<(), Problem> {
         match self {
@@ -210,13 +195,15 @@ impl Input {
             Self::Path(path) if context.is_dir(path) => return false,
             // A pipe can be read only once.
             Self::Path(path) if !context.is_file(path) => return true,
-            Self::Path(path) => context.read(path, 1024, "").unwrap_or_default(),
+            Self::Path(path) => context.head(path, 1024, "").unwrap_or_default(),
         };
-        let head = String::from_utf8_lossy(&head);
-        let head = head.trim_start_matches('\u{feff}').trim_start();
+        let head = encoding_rs::UTF_8.decode(&head).0;
+        let head = head.trim_start();
         let is_json = head.trim_start_matches('[').trim_start().starts_with('{');
+        // A Markdown file may open with a comment.
+        let is_xml = head.starts_with('<') && !head.starts_with("<!--");
         let is_export = head.trim_start_matches('"').starts_with(export::ID_COLUMN);
-        !(is_json || is_export || head.starts_with('<'))
+        !(is_json || is_export || is_xml)
     }
 
     /// The trial that this states, holds first or names.
@@ -235,7 +222,7 @@ impl Input {
             let cause = format!("`{}` is no NCT number", self.name());
             return Err(Problem::value(cause, "Give NCT and eight digits.").into());
         } else if self.is_trial_file(context) {
-            let source = self.source("trial", context)?;
+            let source = self.source::<Trial>("trial", context)?;
             let record = described(&Trial::read(&source)?);
             return Ok(Subject { source: Some(source), ..subject(record) });
         }

@@ -1,16 +1,12 @@
 //! What an operation gives back: a JSON result, words for people, and files.
 
-use crate::{Context, Error, folder, seal};
-use equipoise_numerics::monte_carlo::GENERATOR;
+use crate::envelope::{Provenance, enveloped};
+use crate::{Context, Error, doors, folder, seal};
 use equipoise_report::{Document, printable};
-use equipoise_trial::Source;
-use schemars::JsonSchema;
+use equipoise_trial::{Problem, Source};
 use serde::Serialize;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
-
-/// The format of every result.
-const FORMAT: u32 = 1;
 
 /// A typed result, with what goes along with it.
 pub(crate) struct Answer<R> {
@@ -23,6 +19,8 @@ pub(crate) struct Answer<R> {
     pub warnings: Vec<String>,
     /// The bad records of a batch whose other records are in the result.
     pub errors: Vec<String>,
+    /// Whether the result is that a check failed.
+    pub has_failed: bool,
     /// The operation's own files.
     pub files: Vec<File>,
     /// Sealed files that another run may have made, but this one has not.
@@ -49,6 +47,7 @@ impl<R> Answer<R> {
             shown,
             warnings: Vec::new(),
             errors: Vec::new(),
+            has_failed: false,
             files: Vec::new(),
             withdrawn: Vec::new(),
             inputs: Vec::new(),
@@ -57,48 +56,20 @@ impl<R> Answer<R> {
 
     /// The same answer of `operation`, with its result in another type.
     pub fn of<S>(self, operation: &'static str, wrap: fn(R) -> S) -> Answer<S> {
-        let Self {
-            result, source, seed, shown, warnings, errors, files, withdrawn, inputs, ..
-        } = self;
-        let (result, operation) = (wrap(result), Some(operation));
         Answer {
-            result,
-            operation,
-            source,
-            seed,
-            shown,
-            warnings,
-            errors,
-            files,
-            withdrawn,
-            inputs,
+            result: wrap(self.result),
+            operation: Some(operation),
+            source: self.source,
+            seed: self.seed,
+            shown: self.shown,
+            warnings: self.warnings,
+            errors: self.errors,
+            has_failed: self.has_failed,
+            files: self.files,
+            withdrawn: self.withdrawn,
+            inputs: self.inputs,
         }
     }
-}
-
-/// An operation's result.
-#[derive(Serialize, JsonSchema)]
-#[schemars(rename = "{R}")]
-pub(crate) struct Envelope<R> {
-    /// The version of the result's format.
-    format: u32,
-    #[serde(flatten)]
-    result: R,
-    provenance: Provenance,
-}
-
-/// What it takes to get the same result again.
-#[derive(Serialize, JsonSchema)]
-struct Provenance {
-    program: &'static str,
-    version: &'static str,
-    operation: &'static str,
-    /// The seed, if anything was simulated.
-    seed: Option<u64>,
-    /// The random number generator, if anything was simulated.
-    generator: Option<&'static str>,
-    /// The text of the trial file or evidence file, which holds every assumption.
-    trial_file: Option<String>,
 }
 
 /// A file that an operation made.
@@ -118,9 +89,11 @@ impl File {
     }
 
     /// Whether this file may take the place of one with these bytes. An editable file replaces only
-    /// one that the same kind of operation wrote, and that no one has edited since.
-    pub fn may_replace(&self, existing: &[u8]) -> bool {
-        !self.editable || [&self.bytes[..], existing].into_iter().all(seal::is_unbroken)
+    /// its own copy, or one that the same kind of operation wrote, and that no one has edited since.
+    fn may_replace(&self, existing: &[u8]) -> bool {
+        !self.editable
+            || self.bytes == existing
+            || [&self.bytes[..], existing].into_iter().all(seal::is_unbroken)
     }
 }
 
@@ -128,64 +101,13 @@ impl File {
 #[derive(Debug)]
 pub struct Response {
     result: Value,
-    shown: Shown,
+    pub(crate) shown: Shown,
+    pub(crate) has_failed: bool,
     warnings: Vec<String>,
     errors: Vec<String>,
     files: Vec<File>,
     withdrawn: Vec<&'static str>,
     inputs: Vec<PathBuf>,
-}
-
-/// The key of the first number that is not finite. JSON would turn it into `null`, which has a
-/// meaning of its own, so the search runs on a value that can hold one.
-fn not_finite(value: &ciborium::Value) -> Option<String> {
-    match value {
-        ciborium::Value::Float(number) => (!number.is_finite()).then(String::new),
-        ciborium::Value::Array(items) => items.iter().find_map(not_finite),
-        ciborium::Value::Map(entries) => entries
-            .iter()
-            .find_map(|(key, value)| Some(format!("/{}{}", key.as_text()?, not_finite(value)?))),
-        _ => None,
-    }
-}
-
-fn failed(error: impl ToString) -> Error {
-    Error::Failed(error.to_string())
-}
-
-impl<R: Serialize> Envelope<R> {
-    fn new(
-        operation: &'static str,
-        result: R,
-        seed: Option<u64>,
-        source: Option<Source>,
-    ) -> Result<Self, Error> {
-        if let Some(key) = not_finite(&ciborium::Value::serialized(&result).map_err(failed)?) {
-            return Err(failed(format!(
-                "the calculation gave no finite number for {key}; the inputs may be too extreme"
-            )));
-        }
-        let provenance = Provenance {
-            program: "equipoise",
-            version: env!("CARGO_PKG_VERSION"),
-            operation,
-            seed,
-            generator: seed.map(|_| GENERATOR),
-            trial_file: source.map(|source| source.text),
-        };
-        Ok(Self { format: FORMAT, result, provenance })
-    }
-}
-
-/// One result of a batch, as a line of JSON.
-pub(crate) fn result_line(
-    operation: &'static str,
-    result: impl Serialize,
-) -> Result<Vec<u8>, Error> {
-    let mut line =
-        serde_json::to_vec(&Envelope::new(operation, result, None, None)?).map_err(failed)?;
-    line.push(b'\n');
-    Ok(line)
 }
 
 impl Response {
@@ -194,30 +116,29 @@ impl Response {
         answer: Answer<R>,
     ) -> Result<Self, Error> {
         let operation = answer.operation.unwrap_or(operation);
-        let Answer {
-            result, source, seed, shown, warnings, errors, files, withdrawn, inputs, ..
-        } = answer;
-        let envelope = Envelope::new(operation, result, seed, source)?;
-        let result = serde_json::to_value(envelope).map_err(failed)?;
+        let warnings: Vec<String> = answer.warnings.iter().map(printable).collect();
+        let provenance = Provenance::new(operation, answer.seed, answer.source);
         Ok(Self {
-            result,
-            shown,
-            warnings: warnings.iter().map(printable).collect(),
-            errors: errors.iter().map(printable).collect(),
-            files,
-            withdrawn,
-            inputs,
+            result: enveloped(answer.result, &warnings, provenance)?,
+            shown: answer.shown,
+            has_failed: answer.has_failed,
+            warnings,
+            errors: answer.errors.iter().map(printable).collect(),
+            files: answer.files,
+            withdrawn: answer.withdrawn,
+            inputs: answer.inputs,
         })
     }
 
-    /// The result: an object with `format`, `provenance` and the operation's own keys.
+    /// The result: an object with `format`, `warnings`, `provenance` and the operation's own keys.
     pub fn result(&self) -> &Value {
         &self.result
     }
 
     /// The results of a batch, one to a line, if this is one.
     pub fn lines(&self) -> Option<&[u8]> {
-        self.files.iter().find(|file| file.name.ends_with(".jsonl")).map(|file| &file.bytes[..])
+        let lines = self.files.iter().find(|file| crate::batch::is_its_file(&file.name));
+        lines.map(|file| &file.bytes[..])
     }
 
     /// The result in words and tables, wrapped to `width` columns. It leaves out the warnings.
@@ -238,19 +159,13 @@ impl Response {
         &self.errors
     }
 
-    /// Whether it has a report. This is no part of the public interface.
-    #[doc(hidden)]
-    pub fn has_report(&self) -> bool {
-        matches!(self.shown, Shown::Report(_))
-    }
-
     /// Writes [`Response::files`] into a folder, as `--out` does, and returns their names. It replaces
     /// no input and no file that a user has edited.
     pub fn write_into(&self, folder: &Path, context: &Context) -> Result<Vec<String>, Error> {
         let (real, files) = (folder::locate(folder, context)?, self.files()?);
         let canonical = |path: &Path| context.locate(path).ok()?.canonicalize().ok();
         let inputs: Vec<PathBuf> = self.inputs.iter().filter_map(|own| canonical(own)).collect();
-        let old = |name: &str| context.saved(&real.join(name));
+        let old = |name: &str| doors::saved(&real.join(name), context);
         let is_taken = |file: &&File| {
             let path = real.join(&file.name);
             let is_edited = || !old(&file.name).is_ok_and(|own| file.may_replace(&own));
@@ -259,11 +174,8 @@ impl Response {
         };
         if let Some(taken) = files.iter().find(is_taken) {
             let cause = format!("{} already exists", folder.join(&taken.name).display());
-            return Err(Error::in_argument(
-                "--out",
-                cause,
-                "Name another folder, or move that file first.",
-            ));
+            let mend = "Name another folder, or move that file first.";
+            return Err(Problem::new("--out", cause, mend).into());
         }
         folder::write(folder, &files, context)?;
         // An earlier run's unedited file would now mislead.
@@ -281,24 +193,11 @@ impl Response {
         let markdown = document.to_markdown();
         let reports = [
             File::new("report.html", document.to_html()),
-            File::new("report.docx", document.to_word().map_err(failed)?),
+            File::new("report.docx", document.to_word().map_err(Error::failed)?),
             File::new("report.md", markdown.text),
-            File::new("result.json", format!("{:#}\n", self.result)),
+            File::new(folder::RESULT, format!("{:#}\n", self.result)),
         ];
         let pictures = markdown.pictures.into_iter().map(|(name, svg)| File::new(name, svg));
         Ok(reports.into_iter().chain(self.files.iter().cloned()).chain(pictures).collect())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use std::collections::BTreeMap;
-
-    #[test]
-    fn a_number_that_is_not_finite_is_an_error_and_not_a_null() {
-        let result = BTreeMap::from([("power", vec![None, Some(f64::NAN)])]);
-        let error = Response::new("design", Answer::new(result, Shown::Verbatim(String::new())));
-        assert!(error.unwrap_err().to_string().contains("no finite number for /power"));
     }
 }

@@ -68,7 +68,7 @@ impl Job {
         pieces: impl Serialize,
         result: fn(Part) -> R,
     ) -> Result<Answer<R>, Error> {
-        let pieces = serde_json::to_value(pieces).map_err(|own| Error::Failed(own.to_string()))?;
+        let pieces = serde_json::to_value(pieces).map_err(Error::failed)?;
         let (part, Shard { part: number, of }) = (Part { shard, job: self, pieces }, shard);
         let mut stored = json!(part);
         stored["format"] = FORMAT.into();

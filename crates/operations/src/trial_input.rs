@@ -9,13 +9,13 @@ use equipoise_review::Dossier;
 use equipoise_trial::{Problem, Source, Trial};
 
 /// The one trial that an input holds.
-pub struct Reading {
+pub struct AnyTrial {
     pub record: Record,
     pub file: Option<TrialFile>,
     pub protocol: Option<(Protocol, Draft)>,
 }
 
-impl Reading {
+impl AnyTrial {
     fn of_protocol(name: &str, bytes: &[u8]) -> Result<Self, Error> {
         let named = |own: Problem| match own.cause.contains(name) {
             true => own,

@@ -6,6 +6,7 @@ mod page;
 mod recorder;
 #[cfg(feature = "samples")]
 pub mod samples;
+mod streams;
 mod words;
 
 pub use equipoise_table::Fault;
@@ -28,12 +29,8 @@ const LONGEST_SIDE: f64 = 6000.0;
 /// An opened PDF.
 pub struct Document(Pdf);
 
-fn fault(cause: impl Into<String>, mend: &str) -> Fault {
-    Fault { cause: cause.into(), mend: mend.to_owned() }
-}
-
 fn damaged() -> Fault {
-    fault("this PDF is damaged or cut short", "Download or export it again.")
+    Fault::new("this PDF is damaged or cut short", "Download or export it again.")
 }
 
 /// Whether these bytes start as a PDF does.
@@ -50,17 +47,19 @@ impl Document {
     /// ```
     pub fn open(bytes: &[u8]) -> Result<Self, Fault> {
         if bytes.len() > LARGEST_FILE {
-            return Err(fault("this PDF is over 256 MiB", "Save the pages that you need."));
+            return Err(Fault::new("this PDF is over 256 MiB", "Save the pages that you need."));
         }
         let opened = without_panic(|| Pdf::new(bytes.to_vec()).map(|pdf| (pdf.pages().len(), pdf)));
         match opened.ok_or_else(damaged)? {
-            Ok((1..=MOST_PAGES, pdf)) => Ok(Self(pdf)),
-            Ok((pages @ 1.., _)) => Err(fault(
+            Ok((1..=MOST_PAGES, pdf)) => {
+                without_panic(|| streams::check(&pdf)).ok_or_else(damaged)?.map(|()| Self(pdf))
+            }
+            Ok((pages @ 1.., _)) => Err(Fault::new(
                 format!("this PDF has {pages} pages"),
                 "Save the pages that you need, at most 2,000.",
             )),
             Err(LoadPdfError::Decryption(_)) => {
-                Err(fault("this PDF is encrypted", "Save a copy that has no password."))
+                Err(Fault::new("this PDF is encrypted", "Save a copy that has no password."))
             }
             _ => Err(damaged()),
         }
@@ -78,7 +77,7 @@ impl Document {
     ) -> Result<T, Fault> {
         let page = self.0.pages().get(index).ok_or_else(|| {
             let mend = format!("Name one from 1 to {}.", self.pages());
-            fault(format!("there is no page {}", index + 1), &mend)
+            Fault::new(format!("there is no page {}", index + 1), &mend)
         })?;
         without_panic(|| read(page, page.initial_transform(true).to_kurbo())).ok_or_else(damaged)
     }
@@ -91,13 +90,13 @@ impl Document {
             let (cache, mut recorder) = (InterpreterCache::new(), Recorder::new(sheet));
             let mut context =
                 Context::new(transform, sheet, &cache, page.xref(), Default::default());
-            interpret_page(page, &mut context, &mut recorder);
-            recorder.finish()
+            let is_whole = without_panic(|| interpret_page(page, &mut context, &mut recorder));
+            recorder.finish().map(|page| is_whole.map(|()| page).ok_or_else(damaged))
         })?;
         page.ok_or_else(|| {
             let cause = format!("page {} has over five million points and letters", index + 1);
-            fault(cause, "Save its figure as a PNG.")
-        })
+            Fault::new(cause, "Save its figure as a PNG.")
+        })?
     }
 
     /// Part of a page on white, with `scale` pixels to a point, or fewer if that is very large.

@@ -63,6 +63,7 @@ pub struct Picture {
     pub bounds: Rect,
     /// Its own pixels to a point.
     pub resolution: f64,
+    pub pixels: f64,
 }
 
 impl Line {

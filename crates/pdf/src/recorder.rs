@@ -10,6 +10,8 @@ use hayro::kurbo::{self, BezPath, PathEl, Shape as _};
 
 /// The points and letters of one page.
 const MOST_PARTS: usize = 5_000_000;
+/// What a clip counts as. Each form that is drawn has one.
+const CLIP_PARTS: usize = 10;
 
 pub struct Recorder {
     page: Page,
@@ -54,9 +56,13 @@ impl Recorder {
         self.clips.last().copied().unwrap_or_default()
     }
 
-    fn has_room(&mut self, parts: usize) -> bool {
+    /// The interpreter cannot be told to stop, and forms that draw each other can go on for years.
+    /// So a page that holds too much is left by unwinding, which its caller catches.
+    fn count(&mut self, parts: usize) {
         self.parts += parts;
-        self.parts <= MOST_PARTS
+        if self.parts > MOST_PARTS {
+            std::panic::resume_unwind(Box::new(()));
+        }
     }
 
     /// A paint's colour on white; `None` if it leaves no trace. A pattern counts as grey.
@@ -74,6 +80,7 @@ impl Recorder {
 
 impl<'a> Device<'a> for Recorder {
     fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
+        self.count(1);
         let (path, scale) = (props.transform * path, props.transform.determinant().abs().sqrt());
         let is_sane = path.is_finite() && path.control_box().size().max_side() < 1e6;
         let shows = is_sane && path.control_box().overlaps(self.clip());
@@ -88,9 +95,9 @@ impl<'a> Device<'a> for Recorder {
         };
         let fill =
             matches!(mode, DrawMode::Fill(_) | DrawMode::FillAndStroke(..)).then_some(colour);
-        if (stroke.is_some() || fill.is_some()) && self.has_room(0) {
+        if stroke.is_some() || fill.is_some() {
             let lines = lines(path);
-            self.has_room(lines.iter().map(|line| line.points.len()).sum());
+            self.count(lines.iter().map(|line| line.points.len()).sum());
             self.page.shapes.push(Shape { lines, stroke, fill, clip: self.clip() });
         }
     }
@@ -98,13 +105,12 @@ impl<'a> Device<'a> for Recorder {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
         let colour = self.colour(&props.paint).filter(|_| !matches!(mode, DrawMode::Invisible));
         let seen = self.clip().inflate(1.0, 1.0);
-        if self.has_room(run.glyphs().len()) {
-            for glyph in run.glyphs() {
-                let place = props.transform * glyph.transform();
-                let is_hidden =
-                    colour.is_none() || !seen.contains(place * kurbo::Point::new(250.0, 350.0));
-                self.words[usize::from(is_hidden)].add(glyph, place, colour.unwrap_or_default());
-            }
+        self.count(run.glyphs().len());
+        for glyph in run.glyphs() {
+            let place = props.transform * glyph.transform();
+            let is_hidden =
+                colour.is_none() || !seen.contains(place * kurbo::Point::new(250.0, 350.0));
+            self.words[usize::from(is_hidden)].add(glyph, place, colour.unwrap_or_default());
         }
     }
 
@@ -112,12 +118,18 @@ impl<'a> Device<'a> for Recorder {
         let pixels = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
         let bounds = props.transform.transform_rect_bbox(pixels);
         let resolution = (pixels.area() / bounds.area()).sqrt();
-        if resolution.is_finite() && self.has_room(1) {
-            self.page.pictures.push(Picture { bounds: bounds.intersect(self.clip()), resolution });
+        self.count(1);
+        if resolution.is_finite() {
+            self.page.pictures.push(Picture {
+                bounds: bounds.intersect(self.clip()),
+                resolution,
+                pixels: pixels.area(),
+            });
         }
     }
 
     fn push_clip_path(&mut self, clip: &ClipPath) {
+        self.count(CLIP_PARTS);
         self.clips.push(clip.path.bounding_box().intersect(self.clip()));
     }
 

@@ -71,7 +71,7 @@ pub struct Columns {
     /// The column of treatments, in the extract and in each phase.
     pub treatment: String,
     /// The column that identifies a patient, or "none". By default it is found by its name.
-    pub patient: Option<String>,
+    pub subject: Option<String>,
     /// What bore on both the choice of treatment and the outcomes, in the extract.
     #[serde(default)]
     pub confounders: Vec<String>,

@@ -17,6 +17,7 @@ mod nominate;
 mod outcome;
 pub mod record;
 mod rule;
+mod sides;
 
 pub use decide::{Decision, PhaseResult, Recommendation, Results, decide};
 pub use file::{Objective, Programme};
@@ -24,3 +25,4 @@ pub use next_phase::NextPhase;
 pub use nominate::{Confounding, Nomination, Resampling, Standing, nominate};
 pub use outcome::{Effect, Unit};
 pub use rule::{Chances, Judgement, Light};
+pub use sides::Sides;

@@ -6,7 +6,6 @@ use equipoise_analysis::result::Estimand;
 use equipoise_estimators::Wald;
 use equipoise_trial::wording::significant;
 use equipoise_trial::{Amount, List, Months, Positive, Probability, Problem, Word, some_case};
-use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -242,7 +241,7 @@ fn key_of(flag: &str) -> String {
         "arm" | "treated" => "columns.treatment".to_owned(),
         "covariates" => "columns.confounders".to_owned(),
         "categorical" => "columns.categorical".to_owned(),
-        "subject" => "columns.patient".to_owned(),
+        "subject" => "columns.subject".to_owned(),
         "outcome" => "measure".to_owned(),
         other => other.replace('-', "_"),
     }
@@ -250,13 +249,7 @@ fn key_of(flag: &str) -> String {
 
 /// Words of `analyze`, with the file's keys in place of its flags.
 pub fn with_keys(words: &str) -> String {
-    let word = |word: &str| {
-        let flag = word.strip_prefix("--").map(|own| own.trim_end_matches(['.', ',']));
-        flag.map_or(word.to_owned(), |flag| {
-            format!("`{}`{}", key_of(flag), &word[2 + flag.len()..])
-        })
-    };
-    words.split(' ').map(word).join(" ")
+    equipoise_trial::wording::without_flags(words, key_of)
 }
 
 /// The same, for a fault that it found.

@@ -1,6 +1,6 @@
 //! The record of a programme's decisions. An entry is never changed or removed.
 
-use crate::{Effect, Programme};
+use crate::{Effect, Programme, Sides};
 use equipoise_trial::{Problem, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -26,8 +26,8 @@ pub struct Entry {
     pub reason: String,
     pub benefit: Option<Effect>,
     pub excess_harm: Option<Effect>,
-    /// For efficacy and for harm: the control's risk, or a measurement's standard deviation.
-    pub spread: [Option<f64>; 2],
+    /// The control's risk, or a measurement's standard deviation.
+    pub spread: Sides<f64>,
     #[serde(flatten)]
     pub stamp: Stamp,
 }

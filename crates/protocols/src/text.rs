@@ -1,6 +1,7 @@
 //! Text made even, so that one rule serves every typesetter.
 
 use itertools::Itertools;
+use unicode_normalization::UnicodeNormalization;
 
 const SHORTENED: [&str; 22] = [
     "vs", "v", "e.g", "i.e", "eg", "ie", "al", "approx", "ca", "cf", "fig", "no", "nos", "dr",
@@ -17,7 +18,7 @@ fn is_invisible(letter: char) -> bool {
 /// The text on one line, with single spaces, plain hyphens and no ligatures.
 pub fn tidy(text: &str) -> String {
     let mut even = String::with_capacity(text.len());
-    for letter in text.chars().filter(|&letter| !is_invisible(letter)) {
+    for letter in text.nfc().filter(|&letter| !is_invisible(letter)) {
         match letter {
             'ﬀ' => even += "ff",
             'ﬁ' => even += "fi",

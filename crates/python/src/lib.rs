@@ -3,6 +3,7 @@
 //! Internal to Equipoise: the public interface is that package.
 
 use equipoise::{Context, Error, Watcher};
+use equipoise_operations::doors;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use std::ffi::OsString;
@@ -22,7 +23,7 @@ pyo3::import_exception!(equipoise._errors, EquipoiseError);
 pyo3::import_exception!(equipoise._errors, InputError);
 
 fn raised(error: Error) -> PyErr {
-    let message = equipoise::with_keys(&error.to_string());
+    let message = doors::with_keys(&error.to_string());
     match error {
         Error::Input(own) => InputError::new_err((message, own.line())),
         _ => EquipoiseError::new_err(message),
@@ -102,7 +103,8 @@ fn call(
 #[pyfunction]
 fn operations() -> Vec<(&'static str, &'static str, Vec<String>, String)> {
     let each = equipoise::operations().iter().map(|own| {
-        let places = own.command().get_positionals().map(|it| it.get_id().to_string()).collect();
+        let places =
+            doors::command(own).get_positionals().map(|it| it.get_id().to_string()).collect();
         (own.name(), own.summary(), places, own.request_schema().to_string())
     });
     each.collect()

@@ -133,7 +133,7 @@ fn state(draft: &mut Draft, state: &State) {
         serious_affected: count(&state.sae_affected),
         serious_at_risk: count(&state.sae_at_risk),
         primary_p_values: texts(&state.primary_p_values),
-        non_inferiority: state.primary_non_inferiority,
+        noninferiority: state.primary_non_inferiority,
         outcomes: Vec::new(),
     };
     if results != Results::default() {

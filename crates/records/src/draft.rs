@@ -25,8 +25,7 @@ const SYNONYMS: [(&str, &str); 11] = [
 const BLANKS: [&str; 7] = ["", "na", "n-a", "not-applicable", "unknown", "ambig", "null"];
 
 fn slug(text: &str) -> String {
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(str::to_lowercase).join("-")
+    equipoise_trial::names::words(text).join("-")
 }
 
 /// The text, unless it is blank.
@@ -34,9 +33,12 @@ pub(crate) fn text(text: impl AsRef<str>) -> Option<String> {
     Some(text.as_ref().trim()).filter(|text| !text.is_empty()).map(str::to_owned)
 }
 
-/// A count, which a spreadsheet may have written as "1,200" or "40.0".
+/// A count, which a spreadsheet may have written as "1,200", "1.200" or "40.0".
 pub(crate) fn count(text: &str) -> Option<u32> {
-    text.trim().trim_end_matches(".0").replace(',', "").parse().ok()
+    let text = text.trim();
+    let text = text.strip_suffix(".0").or(text.strip_suffix(",0")).unwrap_or(text);
+    let groups = text.split([',', '.', ' ', '\u{a0}', '\u{202f}']).collect_vec();
+    groups.concat().parse().ok().filter(|_| groups[1..].iter().all(|group| group.len() == 3))
 }
 
 /// "Yes", "No" and their kin.

@@ -18,7 +18,7 @@ pub struct Results {
     /// The p-values of the primary analyses, as posted.
     pub primary_p_values: Vec<String>,
     /// Whether a primary analysis tested non-inferiority or equivalence.
-    pub non_inferiority: bool,
+    pub noninferiority: bool,
     pub outcomes: Vec<Measured>,
 }
 
@@ -83,7 +83,7 @@ pub struct Comparison {
     pub one_sided: bool,
     /// On the p-value and the estimate.
     pub comments: Vec<String>,
-    pub non_inferiority: bool,
+    pub noninferiority: bool,
 }
 
 /// Whether a posted p-value is below 0.05, if it shows that either way.
@@ -139,7 +139,7 @@ impl Results {
         let primary = outcomes.iter().filter(|outcome| outcome.rank == Rank::Primary);
         let analyses = primary.flat_map(|outcome| &outcome.analyses);
         Self {
-            non_inferiority: analyses.clone().any(|analysis| analysis.non_inferiority),
+            noninferiority: analyses.clone().any(|analysis| analysis.noninferiority),
             primary_p_values: analyses.filter_map(|analysis| analysis.p_value.clone()).collect(),
             outcomes,
             ..self
@@ -161,7 +161,7 @@ impl Results {
             name.to_lowercase().starts_with("hazard ratio") && !name.contains("log")
         };
         let analyses =
-            primary.flat_map(|outcome| &outcome.analyses).filter(|own| !own.non_inferiority);
+            primary.flat_map(|outcome| &outcome.analyses).filter(|own| !own.noninferiority);
         let mut ratios = analyses.filter(|own| own.parameter.as_ref().is_some_and(is_ratio));
         ratios.find_map(|own| {
             own.estimate.as_ref()?.parse().ok().filter(|ratio| (0.01..100.0).contains(ratio))
@@ -171,7 +171,7 @@ impl Results {
     /// `None` for a test of non-inferiority, whose p-value may answer either question.
     pub fn primary_significant(&self) -> Option<bool> {
         let verdicts = self.primary_p_values.iter().filter_map(|p| is_significant(p));
-        verdicts.max().filter(|_| !self.non_inferiority)
+        verdicts.max().filter(|_| !self.noninferiority)
     }
 }
 

@@ -6,6 +6,7 @@ use roxmltree::{Document, Node, ParsingOptions};
 
 /// Deeper than any record or label, and shallow enough for the parser's recursion.
 const DEEPEST: usize = 200;
+const MOST_NODES: u32 = 5_000_000;
 
 pub fn parse(text: &str) -> Result<Document<'_>, Problem> {
     let mut depth = 0_usize;
@@ -20,7 +21,8 @@ pub fn parse(text: &str) -> Result<Document<'_>, Problem> {
             return Err(Problem::value(cause, "Give a registry record or a drug label."));
         }
     }
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let options =
+        ParsingOptions { allow_dtd: true, nodes_limit: MOST_NODES, ..ParsingOptions::default() };
     Document::parse_with_options(text.trim_start(), options).map_err(|error| {
         Problem::value(format!("this is not sound XML: {error}"), "Copy the file again.")
     })

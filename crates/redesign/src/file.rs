@@ -1,7 +1,7 @@
 //! The edits, written into a trial file whose comments and other keys stay as they are.
 
 use crate::proposal::{Proposal, Target};
-use equipoise_registry::words_for;
+use equipoise_trial::wording::words_for;
 use equipoise_trial::{Description, Problem};
 use itertools::Itertools;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};

@@ -194,7 +194,7 @@ pub fn redesign(
         consulted: summary::consulted(knowledge, sources.articles),
         missing,
         agreement,
-        cost: client.map(|own| own.usage()),
+        model: client.map(|own| own.usage()),
         warnings,
         trial_file: file::edited(case.file, trial.trial, &description, &made)?,
         description,

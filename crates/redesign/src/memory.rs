@@ -5,6 +5,7 @@ use crate::evaluator::{Candidate, Evaluator, Scorer};
 use crate::proposal::Proposal;
 use equipoise_registry::memory::{Attempt, Episode, Experience};
 use itertools::Itertools;
+use std::collections::BTreeMap;
 
 /// What an edit that has not been tried is hoped to gain, over what is expected of it.
 const OPTIMISM: f64 = 0.005;
@@ -20,15 +21,15 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
 pub struct Credit<'a> {
     proposals: &'a [Proposal],
     experience: &'a [Experience],
-    /// What each edit has added in this trial.
-    added: Vec<Vec<f64>>,
+    /// What each edit that was tried has added in this trial.
+    added: BTreeMap<usize, Vec<f64>>,
     is_on: bool,
 }
 
 impl<'a> Credit<'a> {
     /// `experience` is of this kind of failure. Unless `is_on`, nothing is ever expected.
     pub fn new(proposals: &'a [Proposal], experience: &'a [Experience], is_on: bool) -> Self {
-        Self { proposals, experience, added: vec![Vec::new(); proposals.len()], is_on }
+        Self { proposals, experience, added: BTreeMap::new(), is_on }
     }
 
     /// From the edit's own record; else from its wording's or its tactic's on other lines of this
@@ -36,14 +37,14 @@ impl<'a> Credit<'a> {
     pub fn expected(&self, at: usize) -> f64 {
         let own = &self.proposals[at];
         let here = |is_like: &dyn Fn(&Proposal) -> bool| {
-            let like = self.proposals.iter().zip(&self.added).filter(|other| is_like(other.0));
+            let like = self.added.iter().filter(|other| is_like(&self.proposals[*other.0]));
             mean(like.flat_map(|other| other.1).copied())
         };
         let earlier = || {
             let mut all = self.experience.iter();
             all.find(|it| it.tactic == own.tactic && it.wording == own.wording)?.mean_gain
         };
-        let expected = mean(self.added[at].iter().copied())
+        let expected = mean(self.added.get(&at).into_iter().flatten().copied())
             .or_else(|| here(&|other| other.tactic == own.tactic && other.wording == own.wording))
             .or_else(earlier)
             .or_else(|| here(&|other| other.tactic == own.tactic));
@@ -53,7 +54,7 @@ impl<'a> Credit<'a> {
     /// What a change of candidate is hoped to gain.
     pub fn hoped(&self, from: &Candidate, to: &Candidate) -> f64 {
         let bonus =
-            |at: usize| if self.is_on && self.added[at].is_empty() { OPTIMISM } else { 0.0 };
+            |at: usize| if self.is_on && !self.added.contains_key(&at) { OPTIMISM } else { 0.0 };
         let gained: f64 = to.difference(from).map(|&at| self.expected(at) + bonus(at)).sum();
         gained - from.difference(to).map(|&at| self.expected(at)).sum::<f64>()
     }
@@ -63,9 +64,9 @@ impl<'a> Credit<'a> {
         match (to.difference(from).next(), from.difference(to).next()) {
             (Some(&new), old) => {
                 let displaced = old.map_or(0.0, |&old| self.expected(old));
-                self.added[new].push(change + displaced);
+                self.added.entry(new).or_default().push(change + displaced);
             }
-            (None, Some(&old)) => self.added[old].push(-change),
+            (None, Some(&old)) => self.added.entry(old).or_default().push(-change),
             (None, None) => {}
         }
     }

@@ -34,11 +34,11 @@ pub fn name_words(name: &str) -> Vec<String> {
 
 /// Whether a treatment can harm as a drug, radiation or an operation can.
 pub fn is_active(own: &Intervention) -> bool {
-    use InterventionKind::{Behavioral, DiagnosticTest};
+    use InterventionKind::{Behavioural, DiagnosticTest};
     let name = normal(&own.name);
     let is_joined =
         [" and ", " plus ", "+", " or ", "/", " with "].iter().any(|w| name.contains(w));
-    !matches!(own.kind, Some(Behavioral | DiagnosticTest))
+    !matches!(own.kind, Some(Behavioural | DiagnosticTest))
         && (is_joined || !WORDS.inert.is_in(&name))
 }
 

@@ -36,7 +36,7 @@ pub struct Redesign {
     /// With `--successor`.
     pub agreement: Option<Agreement>,
     /// The language model's tokens and cost. `null` if none was used, which costs nothing.
-    pub cost: Option<Usage>,
+    pub model: Option<Usage>,
     pub warnings: Vec<String>,
     /// The trial with the edits made.
     #[serde(skip)]

@@ -18,5 +18,5 @@ mod store;
 pub mod sync;
 
 pub use error::Error;
-pub use outline::{Outline, ShownRecord, design_words, words_for};
+pub use outline::{Outline, ShownRecord, design_words};
 pub use store::{Contents, Store, Tally, citation, memory};

@@ -2,6 +2,7 @@
 
 use equipoise_criteria::Criteria;
 use equipoise_records::Record;
+use equipoise_trial::wording::words_for;
 use equipoise_trial::{Comparator, Description, Masking, Phase, Status, StudyKind, When};
 use itertools::Itertools;
 use schemars::JsonSchema;
@@ -65,12 +66,6 @@ impl From<&Record> for Outline {
             as_of: entry.as_of,
         }
     }
-}
-
-/// One of an enum's values, in words: "active not recruiting".
-pub fn words_for(value: impl Serialize) -> String {
-    let name = serde_json::to_value(value).unwrap_or_default();
-    name.as_str().unwrap_or_default().replace('-', " ")
 }
 
 /// The features of a design that are stated, a word or two for each.

@@ -23,6 +23,7 @@ pub(crate) enum Block {
     Quote(Vec<String>),
     Redline(Redline),
     Table(Table),
+    Listing(Table),
     Chart(Picture),
     Note(String),
 }
@@ -179,6 +180,12 @@ impl Document {
     /// Adds a table, if it has any rows.
     pub fn table(&mut self, table: Table) {
         self.blocks.extend((!table.rows.is_empty()).then_some(Block::Table(table)));
+    }
+
+    /// Adds a table that is too long to read through. HTML folds it under its caption, and the
+    /// terminal and Word leave it out.
+    pub fn listing(&mut self, table: Table) {
+        self.blocks.push(Block::Listing(table));
     }
 
     /// Adds a chart. The terminal form leaves it out.

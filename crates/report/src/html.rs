@@ -1,7 +1,7 @@
 //! A document as one self-contained HTML page.
 
-use crate::Document;
 use crate::document::{Block, WARNINGS};
+use crate::{Document, Table};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use similar::ChangeTag;
 
@@ -50,20 +50,27 @@ fn block(block: &Block) -> Markup {
                     }
                 }
             },
-            Block::Table(table) => div.table { table {
-                @let class = |column: usize| (column >= table.word_columns).then_some("number");
-                @if !table.caption.is_empty() { caption { (table.caption) } }
-                thead { tr {
-                    @for (i, cell) in (0..).zip(&table.header) { th class=[class(i)] { (cell) } }
-                } }
-                tbody {
-                    @for row in &table.rows {
-                        tr { @for (i, cell) in (0..).zip(row) { td class=[class(i)] { (cell) } } }
-                    }
-                }
-            } },
+            Block::Table(table) => (grid(table, &table.caption)),
+            Block::Listing(table) => details { summary { (table.caption) } (grid(table, "")) },
             Block::Chart(chart) => figure { figcaption { (chart.caption) } (chart.svg) },
             Block::Note(text) => p.note { (text) },
         }
+    }
+}
+
+fn grid(table: &Table, caption: &str) -> Markup {
+    let class = |column: usize| (column >= table.word_columns).then_some("number");
+    html! {
+        div.table { table {
+            @if !caption.is_empty() { caption { (caption) } }
+            thead { tr {
+                @for (i, cell) in (0..).zip(&table.header) { th class=[class(i)] { (cell) } }
+            } }
+            tbody {
+                @for row in &table.rows {
+                    tr { @for (i, cell) in (0..).zip(row) { td class=[class(i)] { (cell) } } }
+                }
+            }
+        } }
     }
 }

@@ -90,7 +90,7 @@ impl Document {
                     };
                     own.runs().into_iter().map(run).collect()
                 }
-                Block::Table(each) => table(each),
+                Block::Table(each) | Block::Listing(each) => table(each),
                 Block::Chart(chart) => {
                     let (name, caption) = (
                         format!("chart-{}.svg", pictures.len() + 1),

@@ -43,7 +43,9 @@ impl Document {
                     format!("{}\n{}", fill(&table.caption, "", ""), grid(table, width))
                 }
                 Block::Note(text) => fill(text, "", ""),
-                Block::Figures(_) | Block::Warnings(_) | Block::Chart(_) => continue,
+                Block::Figures(_) | Block::Warnings(_) | Block::Chart(_) | Block::Listing(_) => {
+                    continue;
+                }
             });
         }
         parts.join("\n\n") + "\n"

@@ -138,6 +138,7 @@ impl Document {
                 Block::Chart(chart) => file
                     .add_paragraph(caption(&chart.caption))
                     .add_paragraph(picture(chart, &fonts)?),
+                Block::Listing(_) => file,
                 Block::Note(text) => file.add_paragraph(styled("Note", text)),
             };
         }

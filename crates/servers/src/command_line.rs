@@ -1,6 +1,6 @@
 //! The command that repeats a request, when it is run from the root.
 
-use equipoise_operations::Operation;
+use equipoise_operations::{Operation, doors};
 use serde_json::Value;
 use std::path::Path;
 
@@ -24,7 +24,7 @@ fn words(value: &Value) -> Option<Vec<String>> {
 
 /// `None` if the request holds a file's text.
 pub fn of(operation: &Operation, request: &Value, out: &Path) -> Option<String> {
-    let command = operation.command();
+    let command = doors::command(operation);
     let (mut places, mut flags) = (Vec::new(), Vec::new());
     for (key, value) in request.as_object()?.iter().filter(|own| own.0 != "out") {
         let is_it = |own: &&clap::Arg| {

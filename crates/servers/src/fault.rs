@@ -1,6 +1,7 @@
 //! Why a request gave no result, in words for a caller who writes JSON and not flags.
 
-use equipoise_operations::{Error, with_keys};
+use equipoise_operations::Error;
+use equipoise_operations::doors::with_keys;
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -3,7 +3,7 @@
 use crate::Confines;
 use crate::fault::{Fault, Kind};
 use crate::watch::Watch;
-use equipoise_operations::{Context, Error, Operation, Response, Watcher, operations};
+use equipoise_operations::{Context, Error, Operation, Response, Watcher, doors, operations};
 use serde_json::Value;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -41,7 +41,7 @@ pub struct Outcome {
 
 /// The operations that run no command or code of a caller's.
 pub fn offered() -> impl Iterator<Item = &'static Operation> + Clone {
-    operations().iter().filter(|own| own.is_served())
+    operations().iter().filter(|own| doors::is_served(own))
 }
 
 pub fn find(name: &str) -> Result<&'static Operation, Fault> {
@@ -87,20 +87,22 @@ impl Service {
         mut request: Value,
         out: Out,
     ) -> Result<Outcome, Fault> {
-        let stated =
-            request.get("out").and_then(Value::as_str).filter(|_| operation.reads_its_folder());
+        let stated = request
+            .get("out")
+            .and_then(Value::as_str)
+            .filter(|_| doors::reads_its_folder(operation));
         let out = stated.map_or(out, |own| Out::Named(own.into()));
         let folder = match &out {
-            Out::Named(folder) => context.check_folder(folder).map(|()| folder.clone())?,
+            Out::Named(folder) => doors::check_folder(folder, context).map(|()| folder.clone())?,
             _ => output_folder(&fresh_name(operation.name())?),
         };
-        if let Some(keys) = request.as_object_mut().filter(|_| operation.reads_its_folder()) {
+        if let Some(keys) = request.as_object_mut().filter(|_| doors::reads_its_folder(operation)) {
             keys.insert("out".to_owned(), folder.to_string_lossy().into());
         }
         let response = operation.call(request, context)?;
         let is_written = match out {
             Out::None => response.lines().is_some(),
-            Out::New => response.has_report(),
+            Out::New => doors::has_report(&response),
             Out::Named(_) => true,
         };
         let files = if is_written { response.write_into(&folder, context)? } else { Vec::new() };

@@ -33,8 +33,7 @@ pub struct Page {
 
 /// A value as the service's enumerations write it.
 fn constant(value: impl serde::Serialize) -> String {
-    let word = serde_json::to_value(value).unwrap_or_default();
-    word.as_str().unwrap_or_default().to_uppercase().replace('-', "_")
+    equipoise_trial::wording::name_of(value).unwrap_or_default().to_uppercase().replace('-', "_")
 }
 
 /// A range of days with one end or both.

@@ -3,7 +3,6 @@
 use crate::Service;
 use equipoise_http::Failure;
 use equipoise_trial::Problem;
-use serde_json::Value;
 
 /// Why a service gave no answer. Each message ends with what to do.
 #[derive(Debug, thiserror::Error)]
@@ -21,9 +20,7 @@ pub enum Error {
 
 /// The service's own message, in short.
 fn said(body: &str) -> String {
-    let json: Value = serde_json::from_str(body).unwrap_or_default();
-    let message = json["error"]["message"].as_str().or(json["error"].as_str()).unwrap_or(body);
-    let message: String = message.trim().chars().take(200).collect();
+    let message: String = equipoise_http::message_in(body).trim().chars().take(200).collect();
     if message.is_empty() || message.starts_with('<') {
         String::new()
     } else {

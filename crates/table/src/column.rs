@@ -92,10 +92,18 @@ impl Written {
         self.decimal.choose(self.number_readings(row, text))
     }
 
+    /// The same, whether or not a percent sign follows it.
+    pub fn percentage(&self, row: usize) -> Result<f64, Doubt> {
+        match self.cells.get(row).strip_suffix('%') {
+            Some(number) => self.decimal.choose(number::read(trim(number))),
+            None => self.number(row),
+        }
+    }
+
     /// NaN if the cell is missing.
     pub fn day(&self, row: usize) -> Result<f64, Doubt> {
         let text = self.cells.get(row);
-        if missing::among_numbers(text) {
+        if missing::among_numbers(text) || text.eq_ignore_ascii_case("none") {
             return Ok(f64::NAN);
         }
         self.order

@@ -3,21 +3,32 @@
 use crate::column::{Column, Kind, Values, Written};
 use crate::fault::quote;
 use crate::notation::date::{self, SECONDS_PER_DAY};
-use crate::notation::{Doubt, Hint, number};
+use crate::notation::{Convention, Doubt, Hint, number};
 use crate::{Fault, Table, WITHHELD};
 
 impl Table {
     /// The values of a column, with NaN for a missing one. TRUE is 1 and FALSE is 0, and a SAS
     /// date is the number that SAS stores. Text or an infinite value is a fault.
     pub fn numbers(&self, column: &Column) -> Result<Vec<f64>, Fault> {
+        self.numbers_by(column, Written::number)
+    }
+
+    /// The same, where `97.5%` is 97.5.
+    pub fn percentages(&self, column: &Column) -> Result<Vec<f64>, Fault> {
+        self.numbers_by(column, Written::percentage)
+    }
+
+    fn numbers_by(
+        &self,
+        column: &Column,
+        cell: impl Fn(&Written, usize) -> Result<f64, Doubt>,
+    ) -> Result<Vec<f64>, Fault> {
         let values = match &column.values {
             Values::Stored(values, _) => values.clone(),
-            Values::Written(written) => {
-                convert(written, Written::number).map_err(|(row, doubt)| {
-                    let text = written.cells.get(row);
-                    self.fault(column, row, text, not_a_number(text, doubt))
-                })?
-            }
+            Values::Written(written) => convert(written, cell).map_err(|(row, doubt)| {
+                let text = written.cells.get(row);
+                self.fault(column, row, text, not_a_number(text, doubt))
+            })?,
         };
         match values.iter().position(|value| value.is_infinite()) {
             None => Ok(values),
@@ -56,6 +67,18 @@ impl Table {
         let cause = format!("{file}: {place}, column {name}: {text} {}", fault.cause);
         Fault { cause, ..fault }
     }
+}
+
+/// A lone date, as whole days since 1970-01-01.
+pub fn day_of(text: &str) -> Result<f64, Fault> {
+    let usual = Convention { trusts_usage: true, ..Convention::default() };
+    usual.choose(date::read(text)).map_err(|doubt| {
+        let cause = match doubt {
+            Doubt::Ambiguous => "could start with its day or with its month",
+            Doubt::Unreadable | Doubt::Contrary => "is not a date",
+        };
+        Fault::new(format!("{} {cause}", quote(text)), "Write year-month-day: 2027-03-01.")
+    })
 }
 
 /// Converts every cell. A wrong cell is reported before an ambiguous one, since it may be what

@@ -16,7 +16,7 @@ pub struct Fault {
 }
 
 impl Fault {
-    pub(crate) fn new(cause: impl Into<String>, mend: impl Into<String>) -> Self {
+    pub fn new(cause: impl Into<String>, mend: impl Into<String>) -> Self {
         Self { cause: cause.into(), mend: mend.into() }
     }
 

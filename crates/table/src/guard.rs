@@ -22,8 +22,8 @@ pub fn without_panic<T>(read: impl FnOnce() -> T) -> Option<T> {
             }
         }));
     });
-    GUARDED.set(true);
+    let outer = GUARDED.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(read));
-    GUARDED.set(false);
+    GUARDED.set(outer);
     outcome.ok()
 }

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use crate::column::{Column, Kind, Scale, Values, Written};
 use crate::notation::number;
-use crate::spelling::{collation_key, trim, value_key};
+use crate::spelling::{collation_key, spelt_out, trim, value_key};
 
 /// The code of a missing value.
 pub const MISSING: u32 = u32::MAX;
@@ -38,9 +38,13 @@ impl Levels {
                 number::read(name).any().filter(|level| level.abs() < number::LARGEST_EXACT);
             level.is_some() && (level == typed.first || level == typed.second)
         };
+        let keys: Vec<String> = self.names.iter().take(3).map(|name| value_key(name)).collect();
+        let word = |key: &str| spelt_out(key, keys.iter().map(String::as_str));
+        let same_word = |name: &str| word(&key).is_some() && word(&key) == word(&value_key(name));
         self.only(|name| name == value)
             .or_else(|| self.only(|name| value_key(name) == key))
             .or_else(|| self.only(same_number))
+            .or_else(|| self.only(same_word))
     }
 
     fn only(&self, fits: impl Fn(&str) -> bool) -> Option<u32> {
@@ -50,8 +54,8 @@ impl Levels {
 }
 
 impl Column {
-    /// The distinct values. Spellings that differ only in case, surrounding space or a final full
-    /// stop are one level, which takes the commonest of them as its name.
+    /// The distinct values. Spellings that differ only in case, spacing or a final full stop, and
+    /// `Y` beside `Yes`, are one level, which takes the commonest of them as its name.
     pub fn levels(&self) -> Levels {
         match &self.values {
             Values::Stored(values, scale) => of_stored(values, *scale),
@@ -62,7 +66,10 @@ impl Column {
     fn of_written(&self, written: &Written) -> Levels {
         let (codes, spellings) = tally((0..self.len()).map(|row| self.text(row)));
         let text = |seen: &Seen| self.text(seen.row).unwrap_or(Cow::Borrowed(""));
-        let (merged, groups) = tally(spellings.iter().map(|seen| Some(value_key(&text(seen)))));
+        let keys: Vec<String> = spellings.iter().map(|seen| value_key(&text(seen))).collect();
+        let all = keys.iter().map(String::as_str);
+        let (merged, groups) =
+            tally(all.clone().map(|key| Some(spelt_out(key, all.clone()).unwrap_or(key))));
         let mut commonest: Vec<&Seen> = groups.iter().map(|group| &spellings[group.row]).collect();
         for (seen, group) in spellings.iter().zip(&merged) {
             let best = &mut commonest[*group as usize];

@@ -32,6 +32,7 @@ mod typing;
 mod writing;
 
 pub use column::{Column, Kind};
+pub use conversion::day_of;
 pub use fault::{Fault, WITHHELD};
 pub use guard::without_panic;
 pub use levels::{Levels, MISSING};

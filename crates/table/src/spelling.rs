@@ -22,16 +22,35 @@ pub(crate) fn compose(text: &str) -> Cow<'_, str> {
     if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
 }
 
-/// What two values share if they differ only in case, surrounding space, Unicode form or a full
-/// stop after the last word.
+/// What two values share if they differ only in case, spacing, Unicode form, the shape of a quote
+/// or a dash, or a full stop after the last word.
 pub(crate) fn value_key(text: &str) -> String {
     let text = trim(text);
     let text =
         text.strip_suffix('.').filter(|it| it.ends_with(char::is_alphabetic)).unwrap_or(text);
-    if text.is_ascii() {
+    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
         return text.to_ascii_lowercase();
     }
-    text.nfkc().flat_map(char::to_lowercase).collect()
+    let typed = |letter: char| match letter {
+        '‘' | '’' => '\'',
+        '“' | '”' => '"',
+        '‐' | '–' | '—' | '−' => '-',
+        other => other,
+    };
+    let even: String = text.nfkc().flat_map(char::to_lowercase).map(typed).collect();
+    even.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The word for which a key is the initial, if all of a column's `keys` are of one such pair.
+pub(crate) fn spelt_out<'a>(
+    key: &str,
+    keys: impl Iterator<Item = &'a str> + Clone,
+) -> Option<&'static str> {
+    let stands_for = |key: &str, word: &str| key == word || key == &word[..1];
+    let is_whole =
+        |pair: &[&str; 2]| keys.clone().all(|key| pair.iter().any(|word| stands_for(key, word)));
+    let pair = [["yes", "no"], ["male", "female"]].into_iter().find(is_whole)?;
+    pair.into_iter().find(|word| stands_for(key, word))
 }
 
 /// As [`value_key`], with spaces, underscores and hyphens alike.

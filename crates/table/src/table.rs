@@ -95,10 +95,10 @@ impl Table {
     }
 
     /// The column of exactly this name; or else the only one that differs from it just in case,
-    /// surrounding space, or spaces, underscores and hyphens.
+    /// surrounding space, or spaces, underscores, hyphens and full stops.
     pub fn column(&self, name: &str) -> Option<&Column> {
         let keys: [fn(&str) -> String; 4] =
-            [str::to_owned, value_key, name_key, |name| name_key(name).replace('_', "")];
+            [str::to_owned, value_key, name_key, |name| name_key(name).replace(['_', '.'], "")];
         keys.into_iter().find_map(|key| {
             let wanted = key(name);
             let mut found = self.columns().iter().filter(|column| key(column.name()) == wanted);

@@ -12,20 +12,19 @@
 //! ```
 
 mod file;
+pub mod names;
 pub mod prior;
 mod problem;
 mod quantity;
 mod shard;
+mod slips;
 mod source;
+pub mod stored;
 pub mod wording;
 
 pub use file::*;
+pub use names::name_key;
 pub use problem::{InputError, Place, Problem, nearest};
 pub use quantity::*;
 pub use shard::Shard;
 pub use source::Source;
-
-/// What two names of an endpoint, stratum or arm share if they are the same name.
-pub fn name_key(name: &str) -> String {
-    name.trim().to_lowercase()
-}

@@ -1,7 +1,7 @@
 //! The prior file: what past trials predict of a new one. `evidence predict` writes it, and an
 //! endpoint's `prediction` names it.
 
-use crate::{Months, Problem};
+use crate::{Months, Problem, stored};
 use equipoise_numerics::piecewise::Piecewise;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -106,24 +106,12 @@ impl Course {
 impl Prior {
     /// Reads a prior file.
     pub fn read(bytes: &[u8]) -> Result<Self, Problem> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
         let damaged = |cause: String| {
             let mend = "Name the prior.json that `equipoise evidence predict --out` wrote.";
             Problem::value(format!("this is no usable prior file: {cause}"), mend)
         };
-        let text = encoding_rs::UTF_8.decode(bytes).0;
-        let Version { format } =
-            serde_json::from_str(&text).map_err(|error| damaged(error.to_string()))?;
-        if format != PRIOR_FORMAT {
-            let cause =
-                format!("this program reads prior files of format {PRIOR_FORMAT}, not {format}");
-            return Err(Problem::value(cause, "Upgrade Equipoise."));
-        }
-        let prior: Self =
-            serde_json::from_str(&text).map_err(|error| damaged(error.to_string()))?;
+        let unread = |error: serde_json::Error| damaged(error.to_string());
+        let prior: Self = stored::read_json("the prior file", bytes, PRIOR_FORMAT, unread)?;
         match prior.fault() {
             Some(fault) => Err(damaged(fault.to_owned())),
             None => Ok(prior),

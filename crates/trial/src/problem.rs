@@ -74,6 +74,12 @@ impl Problem {
     }
 }
 
+impl From<equipoise_table::Fault> for Problem {
+    fn from(fault: equipoise_table::Fault) -> Self {
+        Self::value(fault.cause, fault.mend)
+    }
+}
+
 /// Keys that people reach for, and where the file keeps the same thing.
 const ELSEWHERE: [(&[&str], &str); 6] = [
     (&["events", "deaths"], "Write it in [looks], as in events = 420."),
@@ -86,7 +92,9 @@ const ELSEWHERE: [(&[&str], &str); 6] = [
 
 fn in_plain_words(expected: &str) -> &str {
     match expected {
-        "u32" | "u64" | "usize" | "a nonzero u32" => "a positive whole number, without quotes",
+        "u8" | "u16" | "u32" | "u64" | "usize" | "a nonzero u32" => {
+            "a positive whole number, without quotes"
+        }
         "f64" => "a number, without quotes",
         "a string" => "text in double quotes",
         "a boolean" => "true or false, without quotes",

@@ -1,6 +1,6 @@
 //! The text of a TOML file, kept so that any later fault can point at its line.
 
-use crate::{InputError, Place, Problem};
+use crate::{InputError, Place, Problem, stored};
 use serde::de::DeserializeOwned;
 use std::ops::Range;
 use toml::de::{DeTable, DeValue};
@@ -37,21 +37,7 @@ impl Source {
             let mend = "Write `key = value`, once for each key. Text and quantities go in \
                         straight double quotes, as in control_median = \"18 months\"; numbers \
                         take a decimal point.";
-            let line = self
-                .text
-                .get(error.span().map_or(0, |span| span.start)..)
-                .and_then(|rest| rest.lines().next());
-            let odd = line.and_then(|line| {
-                line.chars().find(|c| matches!(c, '\u{a0}' | '“' | '”' | '‘' | '’'))
-            });
-            let odd = odd.map_or("", |c| {
-                if c == '\u{a0}' {
-                    "; the line has a no-break space"
-                } else {
-                    "; the line has curly quotes"
-                }
-            });
-            let cause = format!("this is not valid TOML: {}{odd}", error.message());
+            let cause = format!("this is not valid TOML: {}", error.message());
             self.point(Problem::value(cause, mend), error.span().unwrap_or(0..0))
         })?;
         serde_path_to_error::deserialize(document).map_err(|error| {
@@ -75,20 +61,16 @@ impl Source {
         struct Version {
             format: Option<u32>,
         }
-        let (cause, mend) = match self.parse::<Version>()?.format {
-            Some(stated) if stated == format => return self.parse(),
-            Some(other) => (
-                format!("this program reads format {format}, not format {other}"),
-                format!("Upgrade Equipoise, or write `format = {format}`."),
-            ),
-            None => (
-                "`format` is missing".to_owned(),
-                format!(
-                    "Start the file with `format = {format}`; `{starter}` prints a whole file."
-                ),
-            ),
+        let missing = || {
+            let mend = format!(
+                "Start the file with `format = {format}`; `{starter}` prints a whole file."
+            );
+            Problem::value("`format` is missing", mend)
         };
-        Err(self.locate(Problem::new("format", cause, mend)))
+        let stated = self.parse::<Version>()?.format.ok_or_else(missing);
+        let checked = stated.and_then(|stated| stored::check_format("this file", stated, format));
+        checked.map_err(|problem| self.locate(problem.at("format")))?;
+        self.parse()
     }
 
     /// Points a problem at its key, or at the nearest table that is there. A problem with a

@@ -41,7 +41,36 @@ pub fn series(items: impl IntoIterator<Item = impl ToString>) -> String {
     }
 }
 
+/// One of an enum's values, as JSON writes it: "active-not-recruiting".
+pub fn name_of(value: impl serde::Serialize) -> Option<String> {
+    serde_json::to_value(value).ok()?.as_str().map(str::to_owned)
+}
+
+/// The same in words: "active not recruiting".
+pub fn words_for(value: impl serde::Serialize) -> String {
+    name_of(value).unwrap_or_default().replace('-', " ")
+}
+
 /// Text as a value of a TOML file.
 pub fn quoted(text: &str) -> String {
     toml::Value::from(text.replace(char::is_control, " ")).to_string()
+}
+
+/// A message in which each `--flag` is the key that `key_of` gives for it.
+pub fn without_flags(message: &str, key_of: impl Fn(&str) -> String) -> String {
+    let word = |word: &str| {
+        let Some(flag) = word.strip_prefix("--").filter(|own| own.starts_with(char::is_alphabetic))
+        else {
+            return word.to_owned();
+        };
+        let end = flag.find(|c: char| !c.is_alphanumeric() && c != '-').unwrap_or(flag.len());
+        format!("`{}`{}", key_of(&flag[..end]), &flag[end..])
+    };
+    message.split(' ').map(word).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_flag_is_named_as_its_key() {
+    let message = without_flags("--time-unit: give --arm, or -- not.", str::to_uppercase);
+    assert_eq!(message, "`TIME-UNIT`: give `ARM`, or -- not.");
 }

@@ -15,6 +15,7 @@ pub mod redesign;
 pub mod registry;
 mod review;
 mod simulation;
+mod verification;
 mod words;
 
 pub use analysis::analysis;
@@ -24,3 +25,4 @@ pub use monitoring::monitoring;
 pub use r_script::r_script;
 pub use review::{review, reviews};
 pub use simulation::simulation;
+pub use verification::verification;

@@ -93,8 +93,8 @@ fn adjusted(result: &Monitoring, inference: &Inference) -> String {
     let p = format!(
         "By the stagewise ordering, which allows for earlier looks, the one-sided p-value is {} \
          (two-sided {}).",
-        p_value(inference.one_sided_p),
-        p_value(inference.two_sided_p)
+        p_value(inference.p_one_sided),
+        p_value(inference.p_value)
     );
     match (
         result.estimate_scale,
@@ -179,7 +179,7 @@ fn bounds(document: &mut Document, result: &Monitoring) {
         ),
         column(
             "Repeated confidence interval",
-            seen.iter().map(|seen| seen.repeated_interval),
+            seen.iter().map(|seen| Some([seen.repeated_lower?, seen.repeated_upper?])),
             |ends| ends.map(|x| estimate(scale, x)).join(" to "),
         ),
     ];

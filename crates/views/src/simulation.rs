@@ -38,7 +38,7 @@ pub fn simulation(trial: &Trial, result: &Simulation, seed: u64) -> Document {
             full_column("By formula", rows(), |e| chance(e.power, 1)),
             column(
                 "With alpha passed on",
-                rows().map(|e| several.then_some(e.power_with_recycling)),
+                rows().map(|e| several.then_some(e.recycled())),
                 |share| with_error(share, 1),
             ),
         ];
@@ -102,7 +102,9 @@ fn by_look(assumed: &Characteristics) -> Table {
         full_column("Trials ending", looks, |look| percent(look.ended, 1)),
     ];
     columns.extend(assumed.endpoints.iter().map(|e| {
-        full_column(format!("{} rejected by now", e.name), &e.cumulative_power, |&p| percent(p, 1))
+        full_column(format!("{} rejected by now", e.name), &e.simulated_cumulative_power, |&p| {
+            percent(p, 1)
+        })
     }));
     Table::of_columns("Look by look, as assumed", columns)
 }
@@ -114,7 +116,7 @@ fn charts(document: &mut Document, result: &Simulation) {
         let line = |(colour, scenario): (usize, &Characteristics)| {
             let months = scenario.looks.iter().map(|look| look.month.map(|month| month.median));
             let points = months
-                .zip(&scenario.endpoints[e].cumulative_power)
+                .zip(&scenario.endpoints[e].simulated_cumulative_power)
                 .map(|(month, &power)| Some((month?, power)));
             Some(Series {
                 name: capitalised(&scenario.name),

@@ -141,6 +141,11 @@ fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
+/// The folder of reference data, beside the checkout.
+fn shared() -> PathBuf {
+    root().join("../shared")
+}
+
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Reference { file } => reference::print(&file),

@@ -143,7 +143,7 @@ fn labelled(records: &[Record], labels: &Labels) -> anyhow::Result<()> {
 }
 
 pub fn print() -> anyhow::Result<()> {
-    let folder = crate::root().join("../shared/registry");
+    let folder = crate::shared().join("registry");
     let file = std::fs::File::open(folder.join("corpus/failed_drug_trials.jsonl.gz"))?;
     let records = BufReader::new(flate2::read::GzDecoder::new(file)).lines().map(|line| {
         equipoise_records::corpus::read(&line?).map_err(|problem| anyhow!("{problem:?}"))

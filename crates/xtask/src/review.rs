@@ -60,7 +60,7 @@ fn findings(trial: &Path, folder: &Path) -> anyhow::Result<BTreeSet<String>> {
 }
 
 fn records(folder: &Path) -> anyhow::Result<Score> {
-    let (shared, mut score) = (crate::root().join("../shared"), Score::default());
+    let (shared, mut score) = (crate::shared(), Score::default());
     for case in read(&shared.join("review/labels.json"))?["cases"].as_array().context("no cases")? {
         let id = case["nct_id"].as_str().context("no NCT number")?;
         let mut raised = findings(&shared.join(format!("registry/studies/{id}.json")), folder)?;

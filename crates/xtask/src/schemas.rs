@@ -1,6 +1,6 @@
 //! The committed schemas of each kind of file, and of every request and result.
 
-use equipoise_operations::{Context, find, operations};
+use equipoise_operations::{Context, doors, find, operations};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -15,6 +15,7 @@ fn current() -> anyhow::Result<Vec<(PathBuf, String)>> {
         schemas.push((format!("{}.request", operation.name()), operation.request_schema()));
         schemas.push((format!("{}.result", operation.name()), operation.result_schema()));
     }
+    schemas.push(("rejection.result".to_owned(), doors::rejection_schema()));
     let file = |(name, schema)| {
         (crate::root().join(format!("schemas/{name}.schema.json")), format!("{schema:#}\n"))
     };

@@ -1,6 +1,6 @@
 //! Are the patients who leave like those who stay?
 
-use super::dropout_model::Model;
+use super::dropout_model::{Model, testable};
 use super::{Context, Findings, Report, cannot};
 use crate::cohort::{Cohort, Outcome};
 use crate::result::Verdict;
@@ -66,8 +66,16 @@ pub(super) fn check(
              cannot show.";
         return Ok(Report::new(verdict, format!("{unseen} {assumption}")));
     }
+    let (terms, sparse) = testable(&study.complete, study.terms(true), horizon)?;
+    let untested = sparse
+        .iter()
+        .map(|term| format!(" `{}` has too many levels to compare so few dropouts by.", term.name));
+    let unseen = unseen + &untested.collect::<String>();
     let report = match study.has_covariates() {
-        true => by_covariates(study, context, findings)?,
+        true if terms.terms.is_empty() && !sparse.is_empty() => {
+            Report::new(Verdict::NotAssessed, "Not assessed.")
+        }
+        true => by_covariates(study, terms, context, findings)?,
         false => Report::new(
             Verdict::NotAssessed,
             "Not assessed: there are no --covariates to compare dropouts by.",
@@ -86,10 +94,11 @@ fn together(tests: impl Iterator<Item = ChiSquare>) -> f64 {
 
 fn by_covariates(
     study: &Study<'_>,
+    mut terms: Covariates,
     context: &Context<'_>,
     findings: &mut Findings,
 ) -> Result<Report, Failure> {
-    let (cohort, mut terms) = (&*study.complete, study.terms(true));
+    let cohort = &*study.complete;
     let models = Model::of_each_arm(cohort, &terms, context.horizon)?;
     if models.is_empty() {
         return Ok(Report::new(Verdict::Passed, "Too few patients leave to show any pattern."));

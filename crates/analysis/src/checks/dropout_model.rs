@@ -7,11 +7,32 @@ use crate::result::Trace;
 use crate::variable::mean_and_sd;
 use equipoise_estimators::cox::{ChiSquare, Fit};
 use equipoise_estimators::weighted_curve::{Dropout, Leaving};
-use equipoise_estimators::{Covariates, Failure, Observation, kaplan_meier};
+use equipoise_estimators::{Covariates, Failure, Observation, Term, kaplan_meier};
 use itertools::Itertools;
 
 /// An arm with fewer dropouts than this says nothing of what they have in common.
 const FEWEST: usize = 10;
+/// The score test finds ties in noise among the levels of a factor that has over so many columns,
+/// unless there are enough dropouts for each.
+const FEW_COLUMNS: usize = 10;
+const FEWEST_FOR_A_COLUMN: usize = 3;
+
+/// The terms by which dropouts can be compared, and the factors that have too many levels for it.
+pub fn testable(
+    cohort: &Cohort,
+    terms: Covariates,
+    horizon: f64,
+) -> Result<(Covariates, Vec<Term>), Failure> {
+    let all = cohort.times()?;
+    let dropouts = cohort.arms().map(|rows| {
+        let times = ArmTimes::of(all, &rows);
+        Leaving::new(&times.time, &times.ending, horizon).left.iter().filter(|&&left| left).count()
+    });
+    let fewest = dropouts.into_iter().filter(|&count| count >= FEWEST).min().unwrap_or(usize::MAX);
+    let most = FEW_COLUMNS.max(fewest / FEWEST_FOR_A_COLUMN);
+    let (terms, sparse) = terms.terms.into_iter().partition(|term| term.columns.len() <= most);
+    Ok((Covariates { terms }, sparse))
+}
 
 /// One arm's model of dropout.
 pub struct Model {

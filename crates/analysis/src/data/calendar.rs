@@ -4,7 +4,7 @@ use super::frame::{Field, Frame};
 use super::names::NAMES;
 use super::sieve::Sieve;
 use crate::Options;
-use crate::cohort::Calendar;
+use crate::cohort::{Calendar, MOST_PERIODS};
 use crate::options::TimeUnit;
 use crate::variable::pick;
 use equipoise_trial::Problem;
@@ -33,6 +33,10 @@ pub fn read<'a>(
     if let Some(period) = frame.optional("--period", &options.period)?.filter(|_| switch.is_none())
     {
         sieve.require_value(period.name(), |row| period.text(row).is_some());
+        if period.factor(&sieve.rows).levels.len() > MOST_PERIODS {
+            let cause = format!("`{}` has over {MOST_PERIODS} periods", period.name());
+            return Err(Problem::new("--period", cause, "Join them into longer ones."));
+        }
         return Ok(Some(CalendarColumns::Period(period)));
     }
     let named = frame.optional("--entry", &options.entry)?;

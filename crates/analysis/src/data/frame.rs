@@ -2,7 +2,7 @@
 
 use super::names::plain;
 use crate::variable::{Factor, Variable};
-use equipoise_table::{Column, Fault, Kind, Levels, MISSING, Table, WITHHELD};
+use equipoise_table::{Column, Kind, Levels, MISSING, Table, WITHHELD};
 use equipoise_trial::Problem;
 use itertools::Itertools;
 use std::borrow::Cow;
@@ -10,10 +10,6 @@ use std::collections::HashMap;
 
 /// The most levels that a covariate or a subgroup may have.
 pub const MOST_LEVELS: usize = 200;
-
-pub fn problem(fault: Fault) -> Problem {
-    Problem::value(fault.cause, fault.mend)
-}
 
 /// A table, and for each of its rows the row of the subject-level table that goes with it.
 pub struct Frame<'a> {
@@ -157,12 +153,12 @@ impl<'a> Field<'a> {
 
     /// The number in every row; NaN where it is missing.
     pub fn numbers(self) -> Result<Vec<f64>, Problem> {
-        Ok(self.gather(self.table.numbers(self.column).map_err(problem)?, f64::NAN))
+        Ok(self.gather(self.table.numbers(self.column).map_err(Problem::from)?, f64::NAN))
     }
 
     /// The date in every row, in days; NaN where it is missing.
     pub fn days(self) -> Result<Vec<f64>, Problem> {
-        Ok(self.gather(self.table.days(self.column).map_err(problem)?, f64::NAN))
+        Ok(self.gather(self.table.days(self.column).map_err(Problem::from)?, f64::NAN))
     }
 
     /// Whether the column holds dates, which may be written as numbers such as 20240131.

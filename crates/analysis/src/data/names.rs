@@ -1,5 +1,7 @@
 //! What columns and values are usually called.
 
+use equipoise_patterns::data_file;
+pub use equipoise_trial::names::plain;
 use serde::Deserialize;
 use std::sync::LazyLock;
 
@@ -28,13 +30,7 @@ pub struct Names {
     pub years: Vec<String>,
 }
 
-pub static NAMES: LazyLock<Names> =
-    LazyLock::new(|| toml::from_str(include_str!("names.toml")).unwrap_or_default());
-
-/// A name's letters and digits, in lower case.
-pub fn plain(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
+pub static NAMES: LazyLock<Names> = LazyLock::new(|| data_file(include_str!("names.toml")));
 
 /// Whether a value is in a list, with or without the number that sorts it, as in `1_yes`.
 pub fn is_listed(list: &[String], value: &str) -> bool {

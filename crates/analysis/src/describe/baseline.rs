@@ -4,7 +4,7 @@ use crate::data::names::NAMES;
 use crate::data::{self, Data};
 use crate::result::{Characteristic, Spread, Tally};
 use crate::variable::{Variable, mean_and_sd};
-use equipoise_estimators::spline::quantile;
+use equipoise_numerics::sample::quantile;
 use itertools::Itertools;
 
 const MOST_LEVELS: usize = 20;

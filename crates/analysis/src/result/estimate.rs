@@ -9,16 +9,12 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "kebab-case")]
 pub enum Estimand {
     /// Conditional on any covariates and strata; cause-specific if events compete.
-    #[value(alias = "hr")]
     HazardRatio,
     /// In the mean time free of the event, up to the horizon.
-    #[value(alias = "rmst")]
     RmstDifference,
     RmstRatio,
     /// In the share with the event by the horizon, or with a binary outcome.
-    #[value(alias = "rd")]
     RiskDifference,
-    #[value(alias = "rr")]
     RiskRatio,
     /// A risk difference averaged over the covariates of a stated population.
     #[value(alias = "standardized-risk-difference")]
@@ -27,7 +23,6 @@ pub enum Estimand {
     /// Fine and Gray's, for an event that others compete with.
     SubdistributionHazardRatio,
     /// Marginal, for a binary outcome.
-    #[value(alias = "or")]
     OddsRatio,
     MeanDifference,
     /// Of counts.

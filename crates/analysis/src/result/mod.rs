@@ -85,12 +85,12 @@ pub struct Attributes {
 pub struct PlannedTest {
     pub endpoint: String,
     pub test: String,
-    /// The effect to be ruled out, if there is a margin.
+    /// The effect to be ruled out, if the plan has a non-inferiority or a superiority margin.
     pub margin: Option<f64>,
     /// Positive means benefit; `null` if the data give no statistic.
     pub z: Option<f64>,
     /// With no allowance for interim looks.
-    pub one_sided_p: Option<f64>,
+    pub p_one_sided: Option<f64>,
     pub alpha_one_sided: f64,
     /// Whether the null hypothesis is rejected in favour of treatment, at this look's bound.
     pub rejected: Option<bool>,
@@ -113,7 +113,7 @@ pub struct Interim {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct TestResult {
     pub test: String,
-    /// Positive means fewer or later events on treatment; `null` for other outcomes.
+    /// Positive means benefit; `null` for a test with no direction.
     pub z: Option<f64>,
     /// Two-sided.
     pub p_value: f64,

@@ -40,7 +40,7 @@ pub struct Limits {
     #[arg(long, value_name = "N")]
     jobs: Option<usize>,
     /// The seconds that a command or a model has for each turn of a task.
-    #[arg(long, visible_alias = "timeout", value_name = "SECONDS")]
+    #[arg(long, value_name = "SECONDS")]
     #[arg(default_value_t = Limits::default().time_limit)]
     pub time_limit: f64,
     /// The most that the run may cost, counting what it cost before it was resumed.

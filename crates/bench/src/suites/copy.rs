@@ -56,12 +56,11 @@ pub fn text(path: &Path) -> Result<String, Problem> {
 pub fn rows(path: &Path) -> Result<Vec<(String, Row)>, Problem> {
     let table =
         equipoise_table::read(&path.display().to_string(), &bytes(path)?, &Default::default());
-    let table = table.map_err(|fault| Problem::value(fault.cause, fault.mend))?;
+    let table = table.map_err(Problem::from)?;
     let row = |row: usize| {
-        let cells = table
-            .columns()
-            .iter()
-            .filter_map(|own| Some((own.name().to_lowercase(), own.text(row)?.into_owned())));
+        let cells = table.columns().iter().filter_map(|own| {
+            Some((own.name().to_lowercase(), own.text(row)?.replace('\u{a0}', " ")))
+        });
         (format!("{}, {}", path.display(), table.place(row)), cells.collect())
     };
     Ok((0..table.rows()).map(row).collect())

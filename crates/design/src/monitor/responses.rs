@@ -74,7 +74,8 @@ pub(super) fn monitor(design: &SingleArm, observed: &Observed) -> Result<Monitor
             look: if is_final { stages.looks().len() } else { 1 },
             z: None,
             estimate: Some(x as f64 / n as f64),
-            repeated_interval: None,
+            repeated_lower: None,
+            repeated_upper: None,
         }],
         decision: Some(decision),
         conditional_power: going_on.then(|| ConditionalPower {
@@ -126,8 +127,8 @@ fn inference(stages: Stages, x: usize, design: &SingleArm) -> Inference {
     let p = stages.reaching(x, design.null);
     Inference {
         look: stages.looks().len(),
-        one_sided_p: p,
-        two_sided_p: (2.0 * p.min(1.0 - stages.reaching(x + 1, design.null))).min(1.0),
+        p_one_sided: p,
+        p_value: (2.0 * p.min(1.0 - stages.reaching(x + 1, design.null))).min(1.0),
         estimate: Some((lower(0.5) + upper(0.5)) / 2.0),
         lower: Some(lower(design.alpha)),
         upper: Some(upper(1.0 - design.alpha)),

@@ -57,9 +57,11 @@ pub struct Observation {
     pub z: Option<f64>,
     /// The unadjusted estimate.
     pub estimate: Option<f64>,
-    /// The repeated confidence interval (Jennison and Turnbull, 1989), valid whenever the trial
-    /// stops.
-    pub repeated_interval: Option<[f64; 2]>,
+    /// The lower limit of the repeated confidence interval (Jennison and Turnbull, 1989), which is
+    /// valid whenever the trial stops.
+    pub repeated_lower: Option<f64>,
+    /// Its upper limit.
+    pub repeated_upper: Option<f64>,
 }
 
 /// What the design's rules say.
@@ -124,8 +126,8 @@ pub struct Inference {
     /// The look at which the trial stopped, counted from 1.
     pub look: usize,
     /// In the direction of benefit or, after a two-sided test leans to harm, of harm.
-    pub one_sided_p: f64,
-    pub two_sided_p: f64,
+    pub p_one_sided: f64,
+    pub p_value: f64,
     /// The median-unbiased estimate.
     pub estimate: Option<f64>,
     pub lower: Option<f64>,

@@ -22,12 +22,14 @@ impl Running<'_> {
     pub(super) fn observations(&self) -> Vec<Observation> {
         let observation = |(k, z): (usize, f64)| {
             let benefit = |z: f64| z / self.sequence.law.information[k].sqrt();
+            let repeated =
+                self.interval([-1.0, 1.0].map(|side| Some(benefit(z + side * self.efficacy[k]))));
             Observation {
                 look: k + 1,
                 z: Some(z),
                 estimate: self.endpoint().estimate(benefit(z)),
-                repeated_interval: self
-                    .interval([-1.0, 1.0].map(|side| Some(benefit(z + side * self.efficacy[k])))),
+                repeated_lower: repeated.map(|ends| ends[0]),
+                repeated_upper: repeated.map(|ends| ends[1]),
             }
         };
         self.given().map(observation).collect()
@@ -85,8 +87,8 @@ impl Running<'_> {
         let interval = self.interval([self.alpha, 1.0 - self.alpha].map(|p| stopped.benefit_at(p)));
         Inference {
             look: look + 1,
-            one_sided_p: if two_sided { benefit.min(harm) } else { benefit },
-            two_sided_p: (2.0 * benefit.min(harm)).min(1.0),
+            p_one_sided: if two_sided { benefit.min(harm) } else { benefit },
+            p_value: (2.0 * benefit.min(harm)).min(1.0),
             estimate: stopped.benefit_at(0.5).and_then(|benefit| self.endpoint().estimate(benefit)),
             lower: interval.map(|interval| interval[0]),
             upper: interval.map(|interval| interval[1]),

@@ -51,11 +51,13 @@ pub struct SimulatedEndpoint {
     /// The Monte Carlo standard error of `simulated_power`.
     pub simulated_power_se: f64,
     /// `simulated_power` by each look.
-    pub cumulative_power: Vec<f64>,
+    pub simulated_cumulative_power: Vec<f64>,
     /// The share of trials that reject it when alpha is passed between endpoints.
-    pub power_with_recycling: Share,
-    /// `power_with_recycling` by each look.
-    pub cumulative_power_with_recycling: Vec<f64>,
+    pub simulated_power_with_recycling: f64,
+    /// Its Monte Carlo standard error.
+    pub simulated_power_with_recycling_se: f64,
+    /// `simulated_power_with_recycling` by each look.
+    pub simulated_cumulative_power_with_recycling: Vec<f64>,
     /// The mean events, or patients with an outcome, at each look; `null` where it is not analysed.
     pub mean_analysed: Vec<Option<f64>>,
 }
@@ -81,6 +83,16 @@ pub struct Spread {
     pub upper: f64,
 }
 
+impl SimulatedEndpoint {
+    /// The simulated power with recycling, with its error.
+    pub fn recycled(&self) -> Share {
+        Share {
+            estimate: self.simulated_power_with_recycling,
+            se: self.simulated_power_with_recycling_se,
+        }
+    }
+}
+
 impl Share {
     pub(crate) fn of(count: u64, trials: u64) -> Self {
         let estimate = count as f64 / trials as f64;
@@ -102,14 +114,16 @@ impl Characteristics {
             let cumulative =
                 |count| (1..=tests.len()).map(|looks| by(count, looks).estimate).collect();
             let own = by(|test| test.at_own_alpha, tests.len());
+            let recycled = by(|test| test.with_recycling, tests.len());
             SimulatedEndpoint {
                 name: plan.model.endpoints[e].name.clone(),
                 power: plan.power(e, plan.model.endpoints[e].alpha, Precision::Power).total(),
                 simulated_power: own.estimate,
                 simulated_power_se: own.se,
-                cumulative_power: cumulative(|test| test.at_own_alpha),
-                power_with_recycling: by(|test| test.with_recycling, tests.len()),
-                cumulative_power_with_recycling: cumulative(|test| test.with_recycling),
+                simulated_cumulative_power: cumulative(|test| test.at_own_alpha),
+                simulated_power_with_recycling: recycled.estimate,
+                simulated_power_with_recycling_se: recycled.se,
+                simulated_cumulative_power_with_recycling: cumulative(|test| test.with_recycling),
                 mean_analysed: tests
                     .iter()
                     .map(|test| (test.analysed > 0).then(|| mean(test.analysed)))

@@ -111,9 +111,10 @@ impl SingleArm {
             power: self.stages.power(self.rate),
             simulated_power: active.estimate,
             simulated_power_se: active.se,
-            cumulative_power: self.by_look(0.0, active.estimate),
-            power_with_recycling: active,
-            cumulative_power_with_recycling: self.by_look(0.0, active.estimate),
+            simulated_cumulative_power: self.by_look(0.0, active.estimate),
+            simulated_power_with_recycling: active.estimate,
+            simulated_power_with_recycling_se: active.se,
+            simulated_cumulative_power_with_recycling: self.by_look(0.0, active.estimate),
             mean_analysed: self.stages.looks().into_iter().map(|n| Some(n as f64)).collect(),
         };
         Characteristics {

@@ -31,7 +31,7 @@ struct Cue {
 }
 
 fn cues() -> Vec<Cue> {
-    toml::from_str::<Cues>(include_str!("cues.toml")).unwrap_or_default().cue
+    equipoise_patterns::data_file::<Cues>(include_str!("cues.toml")).cue
 }
 
 fn pattern(words: &str) -> Option<Regex> {

@@ -9,6 +9,7 @@ use crate::plan::{Scale, weighs_responses};
 use crate::simulate::generated::odds_ratio;
 use crate::simulate::scenario::{mean_score, usual_grades};
 use clap::ValueEnum;
+use equipoise_patterns::data_file;
 use equipoise_trial::dose::{Design, DrugClass, Steepness, Tolerance, Width};
 use equipoise_trial::wording::short;
 use serde::Deserialize;
@@ -25,7 +26,7 @@ struct Suggestion {
 }
 
 static CLASSES: LazyLock<BTreeMap<String, Suggestion>> =
-    LazyLock::new(|| toml::from_str(include_str!("drug_classes.toml")).unwrap_or_default());
+    LazyLock::new(|| data_file(include_str!("drug_classes.toml")));
 
 fn suggestion(knowledge: &Knowledge) -> Option<&'static Suggestion> {
     CLASSES.get(&knowledge.stated("drug_class")?)

@@ -2,6 +2,7 @@
 
 use super::knowledge::Knowledge;
 use super::result::{Basis, Consequence, Determinant, Question};
+use equipoise_patterns::data_file;
 use equipoise_trial::dose::{Design, Waiting};
 use equipoise_trial::wording::short;
 use itertools::Itertools;
@@ -34,8 +35,7 @@ pub struct Class {
     pub beside: Vec<Design>,
 }
 
-static TREE: LazyLock<Tree> =
-    LazyLock::new(|| toml::from_str(include_str!("tree.toml")).unwrap_or_default());
+static TREE: LazyLock<Tree> = LazyLock::new(|| data_file(include_str!("tree.toml")));
 
 pub fn question(key: &str) -> String {
     TREE.questions.get(key).cloned().unwrap_or_default()

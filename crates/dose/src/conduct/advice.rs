@@ -63,7 +63,7 @@ fn state(protocol: &Protocol, data: &Data, dose: usize, estimate: Estimate) -> D
         dlts: seen.events,
         pending: seen.pending,
         responses: plan.needs_responses().then(|| data.efficacy(dose).events),
-        exact_limits: (seen.known > 0).then(|| exact_limits(seen.observed())),
+        dlt_limits: (seen.known > 0).then(|| exact_limits(seen.observed())),
         eliminated: data.eliminated.contains(dose),
         futile: data.futile.contains(dose),
         estimate,

@@ -20,7 +20,7 @@ impl<'a> Values<'a> {
     ) -> Result<Self, Problem> {
         let column = column(table, role);
         let values = column.map(|column| convert(table, column)).transpose();
-        let values = values.map_err(|fault| Problem::value(fault.cause, fault.mend))?;
+        let values = values.map_err(Problem::from)?;
         Ok(Self { column, values: values.unwrap_or_default() })
     }
 

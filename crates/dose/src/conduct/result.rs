@@ -105,7 +105,7 @@ pub struct DoseState {
     pub pending: u32,
     pub responses: Option<u32>,
     /// The exact 95% limits of the DLT rate, from this dose's assessed patients alone.
-    pub exact_limits: Option<[f64; 2]>,
+    pub dlt_limits: Option<[f64; 2]>,
     /// Whether it is ruled out for toxicity.
     pub eliminated: bool,
     /// Whether it is ruled out for too few responses.

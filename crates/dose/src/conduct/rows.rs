@@ -84,6 +84,12 @@ impl<'a> Reader<'a> {
     /// a mistyped date.
     pub fn in_order(&self) -> Result<Vec<usize>, Problem> {
         let (table, mut rows): (_, Vec<usize>) = (self.table, (0..self.table.rows()).collect());
+        // A sheet may be numbered for patients who have yet to come.
+        let id = column(table, "patient").map(Column::name);
+        let is_unused = |row: usize| {
+            table.columns().iter().all(|own| Some(own.name()) == id || own.text(row).is_none())
+        };
+        while rows.pop_if(|row| is_unused(*row)).is_some() {}
         if let Some(ids) = column(table, "patient")
             && let Some(&row) = rows
                 .iter()

@@ -59,7 +59,7 @@ pub struct Headline {
     /// The share that stop before it with no dose, for toxicity or futility.
     pub stopped_without_dose: f64,
     /// The mean number of patients.
-    pub sample_size: f64,
+    pub expected_patients: f64,
     /// The mean number treated at a right dose.
     pub patients_at_correct_dose: f64,
     /// The mean number treated at an overdose.
@@ -69,7 +69,7 @@ pub struct Headline {
     /// The mean number of backfilled patients.
     pub patients_backfilled: f64,
     /// The mean time from the opening of the trial to its last outcome.
-    pub months: f64,
+    pub expected_months: f64,
 }
 
 /// One design in one scenario.
@@ -91,7 +91,7 @@ pub struct Characteristics {
     /// The Monte Carlo standard error of `correct_selection`; 0 if it is exact.
     pub correct_selection_se: f64,
     /// The most patients of any trial.
-    pub largest_size: u32,
+    pub largest_trial_patients: u32,
 }
 
 impl Characteristics {
@@ -107,12 +107,12 @@ impl Characteristics {
             no_selection: mean(Total::NoDose),
             stopped_early: mean(Total::Early),
             stopped_without_dose: mean(Total::Abandoned),
-            sample_size: treated(plan.ladder.all()),
+            expected_patients: treated(plan.ladder.all()),
             patients_at_correct_dose: treated(truth.right()),
             patients_overdosed: treated(truth.overdoses),
             mostly_overdosed: mean(Total::MostlyOverdosed),
             patients_backfilled: mean(Total::Backfilled),
-            months: Months::of_days(mean(Total::Minutes) / MINUTES_A_DAY).0,
+            expected_months: Months::of_days(mean(Total::Minutes) / MINUTES_A_DAY).0,
         };
         Self {
             true_toxicity: plan
@@ -125,7 +125,7 @@ impl Characteristics {
             overdoses: truth.overdoses.numbers(),
             correct_selection_se: trials
                 .map_or(0.0, |trials| standard_error(headline.correct_selection, trials)),
-            largest_size: tally.largest,
+            largest_trial_patients: tally.largest,
             selection,
             patients,
             dlts,
@@ -145,12 +145,12 @@ impl Headline {
             no_selection: mean(|own| own.no_selection),
             stopped_early: mean(|own| own.stopped_early),
             stopped_without_dose: mean(|own| own.stopped_without_dose),
-            sample_size: mean(|own| own.sample_size),
+            expected_patients: mean(|own| own.expected_patients),
             patients_at_correct_dose: mean(|own| own.patients_at_correct_dose),
             patients_overdosed: mean(|own| own.patients_overdosed),
             mostly_overdosed: mean(|own| own.mostly_overdosed),
             patients_backfilled: mean(|own| own.patients_backfilled),
-            months: mean(|own| own.months),
+            expected_months: mean(|own| own.expected_months),
         }
     }
 }

@@ -85,7 +85,7 @@ pub struct DoseTables {
     /// What the FDA expects, if the plan ends at the MTD.
     pub optimus: Option<&'static str>,
     /// The operating characteristics, if the trial file has scenarios.
-    pub characteristics: Option<DoseSimulation>,
+    pub simulation: Option<DoseSimulation>,
     pub warnings: Vec<String>,
 }
 
@@ -107,11 +107,14 @@ pub fn tables(
 ) -> Result<DoseTables, Problem> {
     use Design::*;
     let (plan, design) = (&protocol.plan, protocol.plan.design);
-    let up_to = count("--up-to", extent.up_to, 1..=limits::PATIENTS)?;
-    let most = up_to.or(plan.most_patients).unwrap_or(6);
     // The tables with a third way in grow with the cube of the patients.
+    const MOST_IN_THREE_WAYS: u32 = 36;
+    let has_three_ways = design == TiteBoin || plan.weighs_responses();
+    let limit = if has_three_ways { MOST_IN_THREE_WAYS } else { limits::PATIENTS };
+    let up_to = count("--up-to", extent.up_to, 1..=limit)?;
+    let most = up_to.or(plan.most_patients).unwrap_or(6);
     let sizes = |usual: u32| {
-        let most = up_to.unwrap_or(usual.min(most).max(plan.cohort_size)).min(36);
+        let most = up_to.unwrap_or(usual.min(most).max(plan.cohort_size)).min(MOST_IN_THREE_WAYS);
         (1..)
             .map(|cohorts| cohorts * plan.cohort_size)
             .take_while(move |&patients| patients <= most)
@@ -148,7 +151,7 @@ pub fn tables(
         },
         protocol: protocol.paragraphs(),
         optimus: protocol.ends_at_mtd().then_some(OPTIMUS),
-        characteristics: None,
+        simulation: None,
         warnings: protocol.assumptions(dose),
     })
 }

@@ -4,7 +4,7 @@ use super::Row;
 use crate::designs::own_table::OwnTable;
 use crate::limits;
 use crate::names::{cell, fault, plain};
-use equipoise_table::Table;
+use equipoise_table::{Column, Table};
 use equipoise_trial::Problem;
 use itertools::Itertools;
 
@@ -15,7 +15,15 @@ const LAYOUTS: &str = "Give columns `patients`, `escalate`, `deescalate` and `el
 /// A cell, by its row (`None` for the header) and its column.
 type Spot = (Option<usize>, usize);
 
-struct Sheet<'a>(&'a Table);
+/// A table without its remarks.
+struct Sheet<'a> {
+    table: &'a Table,
+    columns: Vec<&'a Column>,
+}
+
+fn is_remark(heading: &str) -> bool {
+    ["note", "remark", "comment"].contains(&plain(heading).trim_end_matches('s'))
+}
 
 /// Which of a row's counts a heading names. That of staying follows from the others.
 fn role(heading: &str) -> Option<usize> {
@@ -39,12 +47,12 @@ fn role(heading: &str) -> Option<usize> {
 
 impl Sheet<'_> {
     fn text(&self, (row, column): Spot) -> String {
-        let column = &self.0.columns()[column];
+        let column = self.columns[column];
         row.map_or(column.name().to_owned(), |row| cell(column, row))
     }
 
     fn fault(&self, (row, column): Spot, cause: &str, mend: &str) -> Problem {
-        let (table, column) = (self.0, &self.0.columns()[column]);
+        let (table, column) = (self.table, self.columns[column]);
         match row {
             Some(row) => fault(table, row, column, cause, mend),
             None => Problem::value(
@@ -57,7 +65,8 @@ impl Sheet<'_> {
     /// A count, which may stand after a sign such as `<=`. An empty cell or a dash has none.
     fn count(&self, spot: Spot) -> Result<Option<u32>, Problem> {
         let text = self.text(spot);
-        match text.trim_start_matches(['<', '>', '=', '≤', '≥', 'n', 'N', ' ']).parse() {
+        let bare = text.to_lowercase().replace("patients", "").replace("dlts", "");
+        match bare.trim_end().trim_start_matches(['<', '>', '=', '≤', '≥', 'n', ' ']).parse() {
             Ok(count @ ..=limits::PATIENTS) => Ok(Some(count)),
             _ if ["", "na"].contains(&plain(&text).as_str()) => Ok(None),
             _ => Err(self.fault(
@@ -151,51 +160,68 @@ impl Sheet<'_> {
         Some(lines.map(row).collect())
     }
 
-    /// One column of a grid of letters.
-    fn lettered(&self, column: usize) -> Result<Row, Problem> {
-        let (patients, mut letters) = (self.count((None, column))?, Vec::new());
-        for spot in (0..self.0.rows()).map(|row| (Some(row), column)) {
-            let (dlts, word) = (self.count((spot.0, 0))?, plain(&self.text(spot)));
+    /// The decisions of a grid for one number of patients. Each cell comes with that of its DLTs.
+    fn lettered(
+        &self,
+        heading: Spot,
+        cells: impl Iterator<Item = [Spot; 2]>,
+    ) -> Result<Row, Problem> {
+        let (patients, mut letters) = (self.count(heading)?, Vec::new());
+        for [spot, count] in cells {
+            let (dlts, word) = (self.count(count)?, plain(&self.text(spot)));
             let rank = match word.as_str() {
                 "" => continue,
-                "e" => 0,
-                "s" => 1,
-                "d" => 2,
-                "du" | "de" | "x" => 3,
+                "e" | "escalate" => 0,
+                "s" | "stay" => 1,
+                "d" | "deescalate" => 2,
+                "du" | "de" | "x" | "eliminate" | "deescalateandeliminate" => 3,
                 _ => return Err(self.fault(spot, &format!("`{word}` is no decision"), LAYOUTS)),
             };
             if dlts > patients {
                 return Err(self.fault(
                     spot,
                     "there are more DLTs than patients",
-                    "Leave this cell empty. The DLTs go down the rows, and the patients across.",
+                    "Leave this cell empty.",
                 ));
             }
             if dlts != Some(letters.len() as u32) || letters.last() > Some(&rank) {
                 let mend =
                     "List the DLTs from 0 up, with E, S, D and DU in that order and no gaps.";
-                return Err(self.fault(spot, "this does not follow from the cell above", mend));
+                return Err(self.fault(spot, "this does not follow from the cell before", mend));
             }
             letters.push(rank);
         }
         let from = |rank: u8| letters.iter().position(|&own| own >= rank).map(|dlts| dlts as u32);
         let up = from(1).unwrap_or(letters.len() as u32).checked_sub(1);
-        self.checked((None, column), [patients, up, from(2), from(3), None])
+        self.checked(heading, [patients, up, from(2), from(3), None])
+    }
+
+    /// A grid of letters. The DLTs are along the side that starts at 0, and else down the rows.
+    fn grid(&self) -> Option<Result<Vec<Row>, Problem>> {
+        let (rows, columns) = ((0..self.table.rows()).map(Some), 1..self.columns.len());
+        let first = self.count((None, columns.clone().next()?)).ok()?;
+        let along =
+            |row| self.lettered((row, 0), columns.clone().map(|at| [(row, at), (None, at)]));
+        let down = |at| self.lettered((None, at), rows.clone().map(|row| [(row, at), (row, 0)]));
+        Some(match first {
+            Some(0) => rows.clone().map(along).collect(),
+            _ => columns.clone().map(down).collect(),
+        })
     }
 }
 
 impl OwnTable {
     pub fn read(table: &Table) -> Result<Self, Problem> {
-        let (sheet, columns, rows) = (Sheet(table), table.columns().len(), table.rows());
+        let kept = table.columns().iter().enumerate();
+        let kept = kept.filter(|(at, own)| *at == 0 || !is_remark(own.name())).map(|own| own.1);
+        let sheet = Sheet { table, columns: kept.collect() };
+        let (columns, rows) = (sheet.columns.len(), table.rows());
         let across: Vec<Spot> = (0..columns).map(|column| (None, column)).collect();
         let down: Vec<Spot> =
             [None].into_iter().chain((0..rows).map(Some)).map(|row| (row, 0)).collect();
         let rows = (sheet.thresholds(&across, 0..rows, |row, heading| (Some(row), heading.1)))
             .or_else(|| sheet.thresholds(&down, 1..columns, |column, heading| (heading.0, column)))
-            .or_else(|| {
-                let is_grid = columns > 1 && sheet.count((None, 1)).is_ok();
-                is_grid.then(|| (1..columns).map(|column| sheet.lettered(column)).collect())
-            });
+            .or_else(|| sheet.grid());
         let whole = |cause: &str, mend| Problem::value(format!("{}: {cause}", table.name()), mend);
         let mut rows = rows
             .transpose()?

@@ -1,6 +1,6 @@
 //! An error as a user sees it: the cause, the line at fault, and the mend.
 
-use equipoise_operations::Error;
+use equipoise_operations::{Error, doors};
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report,
 };
@@ -11,7 +11,7 @@ const LONGEST_LINE: usize = 400;
 pub fn render(error: &Error) -> String {
     let Error::Input(fault) = error else { return format!("error: {error}") };
     let diagnostic = MietteDiagnostic::new(fault.to_string()).with_help(fault.mend());
-    let excerpt = fault.excerpt().filter(|(_, text, _)| {
+    let excerpt = doors::excerpt(fault).filter(|(_, text, _)| {
         !text.is_empty() && text.lines().all(|line| line.len() <= LONGEST_LINE)
     });
     let report = match excerpt {

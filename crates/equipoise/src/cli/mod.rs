@@ -1,10 +1,11 @@
 //! The command line: a thin adapter over the table of operations.
 
 mod diagnostic;
+mod interruption;
 mod progress;
 
 use clap::{ArgMatches, Args, Command, FromArgMatches};
-use equipoise_operations::{Context, Error, Operation, find, operations};
+use equipoise_operations::{Context, Error, Operation, doors, find, operations};
 use equipoise_servers::{Mcp, Serve};
 use progress::Progress;
 use std::ffi::OsString;
@@ -47,16 +48,16 @@ const FAMILIES: [(&str, &str); 6] = [
 fn add(parent: Command, operation: &Operation) -> Command {
     let word = operation.name().split_once('_').map(|words| words.0);
     match FAMILIES.into_iter().find(|family| Some(family.0) == word) {
-        None => parent.subcommand(operation.command()),
+        None => parent.subcommand(doors::command(operation)),
         Some((name, _)) if parent.find_subcommand(name).is_some() => {
-            parent.mut_subcommand(name, |family| family.subcommand(operation.command()))
+            parent.mut_subcommand(name, |family| family.subcommand(doors::command(operation)))
         }
         Some((name, about)) => {
             let family = Command::new(name)
                 .about(about)
                 .subcommand_required(true)
                 .arg_required_else_help(true);
-            parent.subcommand(family.subcommand(operation.command()))
+            parent.subcommand(family.subcommand(doors::command(operation)))
         }
     }
 }
@@ -92,6 +93,7 @@ pub fn run(args: Vec<OsString>) -> u8 {
     };
     match respond(&matches) {
         Ok(status) => status,
+        Err(Error::Cancelled) => interruption::STATUS,
         Err(error) => {
             tell(&diagnostic::render(&error));
             if matches!(error, Error::Input(_)) { 2 } else { 1 }
@@ -145,12 +147,15 @@ fn respond(matches: &ArgMatches) -> Result<u8, Error> {
         None => (name.to_owned(), arguments),
     };
     let progress = Arc::new(Progress::new());
+    if name == "bench_run" {
+        interruption::hear(&progress.is_interrupted);
+    }
     let mut context = Context::default().with_watcher(progress.clone());
     if !output.json && std::io::stdin().is_terminal() && std::io::stderr().is_terminal() {
-        context = context.with_asker(Arc::new(ask));
+        context = doors::with_asker(context, Arc::new(ask));
     }
     let context = &output.threads.into_iter().fold(context, Context::with_threads);
-    let response = find(&name)?.call_with(arguments, context);
+    let response = doors::call_with(find(&name)?, arguments, context);
     progress.finish();
     let response = response?;
 
@@ -167,5 +172,5 @@ fn respond(matches: &ArgMatches) -> Result<u8, Error> {
     response.warnings().iter().for_each(|warning| tell(&format!("warning: {warning}")));
     response.errors().iter().for_each(|error| tell(&format!("error: {error}")));
     written.iter().for_each(|summary| tell(summary));
-    Ok(if response.errors().is_empty() { 0 } else { 2 })
+    Ok(doors::exit_status(&response))
 }

@@ -2,7 +2,8 @@
 
 use equipoise_operations::Watcher;
 use indicatif::{ProgressBar, ProgressStyle};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 /// Without a terminal, as in a log, a line is written this often.
 const LOG_SECONDS: u64 = 5;
@@ -11,6 +12,7 @@ const LOG_SECONDS: u64 = 5;
 pub struct Progress {
     bar: ProgressBar,
     lines: AtomicU64,
+    pub is_interrupted: Arc<AtomicBool>,
 }
 
 impl Progress {
@@ -21,6 +23,7 @@ impl Progress {
             bar: ProgressBar::no_length()
                 .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
             lines: AtomicU64::new(0),
+            is_interrupted: Arc::default(),
         }
     }
 
@@ -38,6 +41,10 @@ impl Watcher for Progress {
 
     fn count_in(&self, units: &'static str) {
         self.bar.set_message(units);
+    }
+
+    fn cancelled(&self) -> bool {
+        self.is_interrupted.load(Ordering::Relaxed)
     }
 
     fn advance(&self, units: u64) {

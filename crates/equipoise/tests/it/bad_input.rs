@@ -37,8 +37,8 @@ fn each_fault_is_shown_at_its_line_with_a_mend() {
         ("obrien-fleming", "obrien-flemming", "unknown spending function", "`obrien-fleming`"),
         ("last_look = 2", "sd = 2", "belongs to a continuous", "`type`"),
         ("last_look = 2", "method = \"schoenfeld\"", "one hazard ratio", "lakatos"),
-        ("patients = 780", "patients = 780 patients", "not valid TOML", "double quotes"),
-        ("format = 1", "format = 2", "not format 2", "Upgrade"),
+        ("patients = 780", "patients = \"780", "not valid TOML", "double quotes"),
+        ("format = 1", "format = 2", "is of format 2", "Upgrade"),
     ];
     for (old, new, cause, mend) in faults {
         let trial = template("nsclc");

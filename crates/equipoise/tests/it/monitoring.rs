@@ -145,7 +145,7 @@ fn a_simon_trial_is_followed_through_both_stages() {
         [&at(13, 3)["decision"], &at(13, 4)["decision"], &at(43, 12)["decision"]],
         ["stop-for-futility", "continue", "not-rejected"]
     );
-    near(&at(43, 13)["inference"]["one_sided_p"], 0.0495814, 1e-7);
+    near(&at(43, 13)["inference"]["p_one_sided"], 0.0495814, 1e-7);
     near(&at(42, 12)["conditional_power"]["as_planned"], 0.4, 1e-12);
 }
 

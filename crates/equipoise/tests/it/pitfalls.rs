@@ -23,8 +23,8 @@ fn a_stop_on_the_lower_bound_takes_its_p_value_from_that_tail() {
         .with("alpha_one_sided = 0.025", "alpha_two_sided = 0.05");
     let result = trial.call("monitor", json!({ "events": [152], "z": [-3] }));
     assert_eq!(result["decision"], "reject-for-harm");
-    near(&result["inference"]["two_sided_p"], 0.0026997960633, 1e-12);
-    near(&result["inference"]["one_sided_p"], 0.0013498980316, 1e-12);
+    near(&result["inference"]["p_value"], 0.0026997960633, 1e-12);
+    near(&result["inference"]["p_one_sided"], 0.0013498980316, 1e-12);
     assert!(number(&result["inference"]["lower"]) > 1.0);
 }
 

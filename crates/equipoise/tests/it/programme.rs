@@ -1,7 +1,7 @@
 //! `programme`, on simulated patients whose truth is known, and on real ones beside R.
 
 use crate::harness::{near, number, template, warns};
-use crate::registry::Home;
+use crate::home::Home;
 use equipoise_numerics::random::Random;
 use serde_json::{Value, json};
 

@@ -1,7 +1,8 @@
 //! `redesign` and `memory` as users run them, with invented trials and a scripted language model.
 
 use crate::harness::{near, number, warns};
-use crate::registry::{Home, id, line, lines, study};
+use crate::home::Home;
+use crate::registry::{id, line, lines, study};
 use crate::review::says;
 use equipoise_http::scripted::{Server, Step};
 use serde_json::{Value, json};

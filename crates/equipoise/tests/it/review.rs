@@ -1,6 +1,7 @@
 //! `review` as users run it, with invented trials and a scripted language model.
 
-use crate::registry::{Home, id, line, lines, study};
+use crate::home::Home;
+use crate::registry::{id, line, lines, study};
 use equipoise_http::scripted::{Server, Step};
 use serde_json::{Value, json};
 

@@ -1,7 +1,8 @@
 //! Shards, whose truth is the same job run whole; and what comes with an installation.
 
 use crate::harness::template;
-use crate::registry::{Home, line, lines};
+use crate::home::Home;
+use crate::registry::{line, lines};
 use serde_json::json;
 
 fn run(home: &Home, job: &str, parts: u32, folder: &str) {
@@ -58,14 +59,15 @@ fn shards_that_are_not_one_whole_job_are_refused() {
 fn every_embedded_example_runs_by_its_command() {
     let home = Home::new();
     for command in home.text("examples --out .").lines() {
-        let quick = if command.contains(" design ") {
+        let quick = if command.starts_with("equipoise design ") {
             " --trials 1000"
         } else if command.contains("predict") {
             " --no-sensitivity"
         } else {
             ""
         };
-        assert_eq!(home.json(&format!("{}{quick}", &command["equipoise ".len()..]))["format"], 1);
+        let line = &command["equipoise ".len()..];
+        assert_eq!(home.json(&format!("{line}{quick}"))["format"], 1);
     }
 }
 

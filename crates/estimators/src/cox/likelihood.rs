@@ -1,8 +1,9 @@
 //! The partial likelihood: one pass over the risk sets, which every other calculation shares.
 
-use super::model::{Model, dot};
+use super::model::Model;
 use super::{ChiSquare, Ties};
 use crate::Failure;
+use equipoise_numerics::sample::dot;
 use nalgebra::{DMatrix, DVector};
 use std::ops::Range;
 

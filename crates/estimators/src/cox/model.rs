@@ -2,6 +2,7 @@
 
 use super::Ties;
 use crate::Covariates;
+use equipoise_numerics::sample::dot;
 use std::ops::Range;
 
 /// When each row is at risk, and how that ends.
@@ -89,10 +90,6 @@ impl Model {
     pub fn relative_hazards(&self, beta: &[f64]) -> Vec<f64> {
         (0..self.time.len()).map(|place| dot(self.row(place), beta).exp()).collect()
     }
-}
-
-pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// Ranges of these lengths, laid end to end from zero.

@@ -1,8 +1,8 @@
 //! Residuals, and the robust variance of Lin and Wei (1989) that they give.
 
 use super::Fit;
-use super::model::dot;
 use crate::{Failure, Wald};
+use equipoise_numerics::sample::dot;
 
 impl Fit {
     /// For each row, the integral of `value(row) - mean` against its martingale, where `mean` is

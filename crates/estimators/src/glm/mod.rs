@@ -1,5 +1,5 @@
 //! Generalised linear models (Nelder and Wedderburn, 1972), by iteratively reweighted least
-//! squares, with the sandwich covariance of White (1980) and Liang and Zeger (1986).
+//! squares.
 
 mod family;
 #[cfg(test)]
@@ -171,27 +171,6 @@ impl Fit {
     /// The coefficients with their model-based errors: Student's t for a Gaussian model.
     pub fn coefficients(&self) -> Vec<Wald> {
         (0..self.matrix.width()).map(|j| self.wald(&self.matrix.coefficient(j))).collect()
-    }
-
-    /// The model-based covariance of the coefficients.
-    pub fn covariance(&self) -> DMatrix<f64> {
-        &self.matrix.transform * &self.bread * self.matrix.transform.transpose() * self.dispersion
-    }
-
-    /// The sandwich covariance of the coefficients, with no small-sample factor: HC0, or CR0 when
-    /// each row's cluster is given.
-    pub fn sandwich(&self, cluster: Option<&[u32]>) -> Result<DMatrix<f64>, Failure> {
-        let meat = match cluster {
-            None => self.matrix.cross_product(&self.scores.component_mul(&self.scores)),
-            Some(codes) => {
-                let clusters = Groups::new("cluster", codes, self.fitted.len())?;
-                require::that(clusters.count() >= 2, "there must be at least two clusters")?;
-                let totals = DMatrix::from_columns(&self.cluster_scores(&clusters));
-                &totals * totals.transpose()
-            }
-        };
-        let bread = &self.matrix.transform * &self.bread;
-        Ok(&bread * meat * bread.transpose())
     }
 
     /// A contrast of the coordinates, with its model-based error.

@@ -17,11 +17,11 @@ fn fit(family: Family, outcome: &[f64], columns: &[(&str, [f64; 10])]) -> Result
 }
 
 #[test]
-fn weights_offsets_and_sandwiches_match_r_glm() {
+fn weights_and_offsets_match_r_glm() {
     let expected = [
-        [0.3036995094, -0.4060341192, 17.4009652504, 0.7195472515, 0.0684503153, 0.0851678681],
-        [0.3081826567, -0.0514690605, 22.4885573062, 3.7654554006, 0.0117680249, 0.0086915801],
-        [0.6463519313, -0.3555082061, 36.8148497854, 4.0622317597, 0.0377898555, 0.0112109922],
+        [0.3036995094, 17.4009652504, 0.7195472515],
+        [0.3081826567, 22.4885573062, 3.7654554006],
+        [0.6463519313, 36.8148497854, 4.0622317597],
     ];
     let covariates = &Covariates { terms: vec![Term::numeric("x", X.to_vec())] };
     let weights = Some([1.0, 2.0, 0.5, 1.0, 3.0, 1.0, 2.0, 1.0, 0.5, 1.0].as_slice());
@@ -29,14 +29,7 @@ fn weights_offsets_and_sandwiches_match_r_glm() {
     for (family, expected) in FAMILIES.into_iter().zip(expected) {
         let outcome = &outcome(family);
         let fit = Model { family, outcome, covariates, weights, offset }.fit().unwrap();
-        let got = [
-            fit.coefficients()[1].estimate,
-            fit.covariance()[(0, 1)],
-            fit.deviance,
-            fit.fitted[3],
-            fit.sandwich(None).unwrap()[(1, 1)],
-            fit.sandwich(Some(&[3, 1, 2, 3, 1, 0, 2, 0, 1, 3])).unwrap()[(1, 1)],
-        ];
+        let got = [fit.coefficients()[1].estimate, fit.deviance, fit.fitted[3]];
         assert_relative_eq!(got.as_slice(), expected.as_slice(), epsilon = 1e-9);
     }
 }

@@ -6,6 +6,7 @@
 
 use crate::sampler::{Block, Draws, Hierarchy, Likelihood, Spread};
 use equipoise_numerics::random::Random;
+use equipoise_numerics::sample::dot;
 use itertools::{Itertools, iproduct};
 use nalgebra::DMatrix;
 use std::f64::consts::PI;
@@ -120,10 +121,6 @@ impl Terms {
 pub struct Fitted {
     pub terms: Terms,
     pub draws: Draws,
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 impl Fitted {

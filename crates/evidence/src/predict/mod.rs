@@ -8,11 +8,11 @@ pub mod result;
 mod sensitivity;
 mod warnings;
 
+use crate::interval::Interval;
 pub use next_trial::PRIOR_FILE;
 
 use crate::file::{Borrowing, EvidenceFile, Question};
 use crate::model::{Part, USUAL_HETEROGENEITY};
-use crate::patients::Interval;
 use crate::populations::Populations;
 use crate::robust::robust_prior;
 use crate::sampler::Effort;

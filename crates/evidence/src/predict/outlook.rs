@@ -1,7 +1,7 @@
 //! Equally likely courses of a trial, summed up.
 
 use super::result::{CurvePoint, Effect, Outlook, Period};
-use crate::patients::Interval;
+use crate::interval::Interval;
 use equipoise_numerics::piecewise::Piecewise;
 use equipoise_trial::prior::Course;
 use itertools::Itertools;

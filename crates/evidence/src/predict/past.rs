@@ -3,8 +3,8 @@
 use super::fit::Basis;
 use super::result::{PastArm, PastRatio, PastTrial, Pooled};
 use crate::file::EvidenceFile;
+use crate::interval::Interval;
 use crate::normal_normal::NormalNormal;
-use crate::patients::Interval;
 use crate::trials::{Arm, Study};
 use equipoise_estimators::Wald;
 use itertools::Itertools;

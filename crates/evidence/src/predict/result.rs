@@ -1,7 +1,7 @@
 //! What `evidence predict` gives. Times are in months, and intervals hold 95%.
 
 use crate::file::SizedOn;
-use crate::patients::Interval;
+use crate::interval::Interval;
 use crate::populations::Populations;
 use crate::sampler::Diagnostics;
 use crate::trials::Origin;

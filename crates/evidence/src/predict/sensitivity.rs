@@ -4,7 +4,7 @@ use super::fit::{Basis, Fit};
 use super::outlook::{Courses, Yardstick};
 use super::result::{Change, Check, Variant};
 use crate::Error;
-use crate::patients::Interval;
+use crate::interval::Interval;
 use crate::sampler::Effort;
 use crate::trials::{Study, connected};
 use equipoise_numerics::monte_carlo::Watcher;

@@ -5,6 +5,7 @@ use super::columns::{Columns, Label, NAMES};
 use crate::limits;
 use crate::rebuild::Count;
 use equipoise_table::{Column, Table};
+use equipoise_trial::names::plain;
 use equipoise_trial::{Number, Problem};
 use itertools::Itertools;
 
@@ -81,14 +82,52 @@ fn as_printed(
     (0..table.rows()).map(curve).collect()
 }
 
-pub fn at_risk(table: &Table) -> Result<Vec<(Label, AtRisk)>, Problem> {
-    let mut columns = Columns::new(table)?;
-    let time_of = |column: &Column| {
-        column.name().parse::<Number>().ok().map(|time| time.0).filter(|&time| time >= 0.0)
+/// The time in a heading such as "6", "Month 6", "6 mo", "X6" or "Baseline", with the initial of
+/// any unit.
+fn time_in(heading: &str) -> Option<(f64, Option<char>)> {
+    let unit = plain(heading).replace(|own: char| own.is_ascii_digit(), "");
+    let number = match heading.trim_start_matches(char::is_alphabetic) {
+        "" if unit == "baseline" => return Some((0.0, None)),
+        whole if whole == heading => whole,
+        // R writes "Month 6" as Month.6.
+        rest => rest.strip_prefix(['.', '_']).unwrap_or(rest),
     };
-    let timed =
-        table.columns().iter().filter_map(|column| Some((time_of(column)?, column))).collect_vec();
+    let time = number.trim_end_matches(char::is_alphabetic).parse::<Number>().ok()?.0;
+    let is_time = unit.is_empty() || NAMES.time.contains(&unit) || NAMES.units.contains(&unit);
+    (is_time && time >= 0.0).then(|| (time, unit.chars().next().filter(|_| time > 0.0)))
+}
+
+/// A table that was pasted from under a figure, with only spaces between its cells. A name may hold
+/// spaces too, so every row must have a count for every time.
+fn split_at_spaces(table: &Table) -> Option<Table> {
+    let [column] = table.columns() else { return None };
+    let is_number = |word: &&str| word.parse::<Number>().is_ok();
+    let times = column.name().split_whitespace().rev().take_while(is_number).count();
+    let line = |text: &str| {
+        let words = text.split_whitespace().collect_vec();
+        let (name, counts) = words.split_at(words.len().checked_sub(times)?);
+        let is_row = times > 1 && counts.iter().all(is_number);
+        is_row.then(|| format!("{}\t{}\n", name.join(" "), counts.join("\t")))
+    };
+    let rows = (0..table.rows()).map(|row| line(&column.text(row)?));
+    let text: String = [line(column.name())].into_iter().chain(rows).collect::<Option<_>>()?;
+    let split = equipoise_table::read(table.name(), text.as_bytes(), &Default::default());
+    split.ok().filter(|own| own.columns().len() > 1)
+}
+
+pub fn at_risk(table: &Table) -> Result<Vec<(Label, AtRisk)>, Problem> {
+    if let Some(table) = split_at_spaces(table) {
+        return at_risk(&table);
+    }
+    let mut columns = Columns::new(table)?;
+    let headings = table.columns().iter().filter_map(|own| Some((time_in(own.name())?, own)));
+    let (timed, units): (Vec<_>, Vec<_>) =
+        headings.map(|((time, unit), column)| ((time, column), unit)).unzip();
     if timed.len() > 1 && timed[0].0 == 0.0 {
+        if !units.iter().flatten().all_equal() {
+            let cause = format!("{}: the times along the top are in different units", table.name());
+            return Err(Problem::value(cause, "Write them all in the unit of the curve."));
+        }
         return as_printed(&columns, &timed);
     }
     let totals =

@@ -1,7 +1,9 @@
 //! Finds columns by what they are usually called, and rows by the curve that they belong to.
 
-use equipoise_table::{Column, Fault, Kind, Levels, MISSING, Table};
+use equipoise_patterns::data_file;
+use equipoise_table::{Column, Kind, Levels, MISSING, Table};
 use equipoise_trial::Problem;
+pub use equipoise_trial::names::words;
 use itertools::Itertools;
 use serde::Deserialize;
 use std::sync::LazyLock;
@@ -11,10 +13,15 @@ use std::sync::LazyLock;
 #[serde(deny_unknown_fields)]
 pub struct Names {
     pub time: Vec<String>,
+    pub units: Vec<String>,
     pub level: Vec<String>,
     pub count: Vec<String>,
     pub total: Vec<String>,
     pub event: Vec<String>,
+    pub had_event: Vec<String>,
+    pub was_censored: Vec<String>,
+    pub answers: Vec<String>,
+    pub reversed: Vec<String>,
     pub mark: Vec<String>,
     arm: Vec<String>,
     panel: Vec<String>,
@@ -22,14 +29,7 @@ pub struct Names {
     pub fillers: Vec<String>,
 }
 
-pub static NAMES: LazyLock<Names> =
-    LazyLock::new(|| toml::from_str(include_str!("names.toml")).unwrap_or_default());
-
-/// A name's runs of letters and digits, in lower case.
-pub fn words(name: &str) -> Vec<String> {
-    let runs = name.split(|letter: char| !letter.is_alphanumeric());
-    runs.filter(|run| !run.is_empty()).map(str::to_lowercase).collect()
-}
+pub static NAMES: LazyLock<Names> = LazyLock::new(|| data_file(include_str!("names.toml")));
 
 /// Whether a column's name holds one of these as a word, which a number may follow. One letter
 /// counts only at the end: "Dataset y" holds heights, but "S-1" is a drug.
@@ -42,8 +42,19 @@ pub fn is_like(column: &Column, names: &[String]) -> bool {
     words.iter().enumerate().any(counts) && !words.iter().any(|word| NAMES.unused.contains(word))
 }
 
-pub fn problem(fault: Fault) -> Problem {
-    Problem::value(fault.cause, fault.mend)
+/// A column's labels. Where each stands only on the first row of its run, as merged cells leave
+/// it, the rows below get it too.
+fn unmerged(column: &Column) -> Levels {
+    let mut levels = column.levels();
+    let stated = levels.codes.iter().filter(|&&code| code != MISSING).collect_vec();
+    if 2 * stated.len() <= levels.codes.len() && stated.windows(2).all(|two| two[0] != two[1]) {
+        let mut above = MISSING;
+        for code in &mut levels.codes {
+            above = if *code == MISSING { above } else { *code };
+            *code = above;
+        }
+    }
+    levels
 }
 
 /// Whose rows these are, as far as their table says.
@@ -79,6 +90,14 @@ impl<'a> Columns<'a> {
             labels: [None; 2],
         };
         columns.labels = [columns.named(&NAMES.panel), columns.named(&NAMES.arm)];
+        // "Treatment arm" names the arms if it holds words, and is one of them if it holds heights.
+        let names_arms = |own: &&Column| own.kind() == Kind::Text && is_like(own, &NAMES.arm);
+        if let (None, Ok(place)) =
+            (columns.labels[1], columns.free.iter().positions(names_arms).exactly_one())
+            && !columns.numeric().iter().any(|own| own.name() == columns.free[place].name())
+        {
+            columns.labels[1] = Some(columns.free.remove(place));
+        }
         Ok(columns)
     }
 
@@ -152,7 +171,7 @@ impl<'a> Columns<'a> {
     }
 
     pub fn numbers(&self, column: &Column) -> Result<Vec<f64>, Problem> {
-        self.table.numbers(column).map_err(problem)
+        self.table.numbers(column).map_err(Problem::from)
     }
 
     /// A fault in one cell.
@@ -166,7 +185,7 @@ impl<'a> Columns<'a> {
         &self,
         rows: impl IntoIterator<Item = usize>,
     ) -> Result<Vec<(Label, Vec<usize>)>, Problem> {
-        let levels: [Option<Levels>; 2] = self.labels.map(|column| column.map(Column::levels));
+        let levels: [Option<Levels>; 2] = self.labels.map(|column| column.map(unmerged));
         let mut groups: Vec<([u32; 2], Vec<usize>)> = Vec::new();
         for row in rows {
             let codes = levels

@@ -2,7 +2,7 @@
 
 use super::columns::{Columns, Label, NAMES, is_like, words};
 use crate::limits;
-use crate::rebuild::Published;
+use crate::rebuild::{Published, Scale};
 use equipoise_table::{Column, Table};
 use equipoise_trial::Problem;
 use itertools::Itertools;
@@ -63,7 +63,7 @@ pub fn curves(table: &Table, notes: &mut Vec<String>) -> Result<Vec<(Label, Publ
     let mut curves = Vec::new();
     for &[time, column] in &pairs {
         one_header(&columns, time)?;
-        let (times, levels) = (columns.numbers(time)?, columns.numbers(column)?);
+        let (times, levels) = (columns.numbers(time)?, table.percentages(column)?);
         let is_wide = pairs.len() > 1;
         let rows = (0..table.rows())
             .filter(|&row| !(levels[row].is_nan() && (is_wide || times[row].is_nan())));
@@ -84,8 +84,11 @@ pub fn curves(table: &Table, notes: &mut Vec<String>) -> Result<Vec<(Label, Publ
             )?;
             let marked =
                 rows.iter().filter(|&&row| flags.as_ref().is_some_and(|flags| flags[row] > 0.0));
+            let points = rows.iter().map(|&row| (times[row], levels[row])).collect_vec();
+            let has_sign = |&row: &usize| column.text(row).is_some_and(|own| own.ends_with('%'));
             let published = Published {
-                points: rows.iter().map(|&row| (times[row], levels[row])).collect(),
+                scale: rows.iter().any(has_sign).then(|| Scale::of_percentages(&points)),
+                points,
                 marks: marked.map(|&row| times[row]).collect(),
                 ..Published::default()
             };

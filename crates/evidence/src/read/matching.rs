@@ -23,7 +23,10 @@ impl Label {
     }
 
     fn own_words(&self) -> Vec<String> {
-        words(&self.name()).into_iter().filter(|word| !NAMES.fillers.contains(word)).collect()
+        let name = self.name();
+        let is_size = |own: &(&str, &str)| own.1.replace(' ', "").to_lowercase().starts_with("n=");
+        let name = name.rsplit_once('(').filter(is_size).map_or(&*name, |own| own.0);
+        words(name).into_iter().filter(|word| !NAMES.fillers.contains(word)).collect()
     }
 
     fn shares_panel(&self, other: &Self) -> bool {

@@ -147,7 +147,7 @@ impl Figure {
         )?;
         only_panel(&mut curves, self.panel.as_deref()).map_err(|problem| problem.at("panel"))?;
         self.add_numbers(&mut curves)?;
-        curves.iter_mut().for_each(|(_, curve)| curve.scale = self.scale);
+        curves.iter_mut().for_each(|(_, curve)| curve.scale = self.scale.or(curve.scale));
         Ok(curves)
     }
 

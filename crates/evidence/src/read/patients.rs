@@ -1,6 +1,6 @@
 //! A table of patients: `arm`, `time` and `event`.
 
-use super::columns::{Columns, Label, NAMES};
+use super::columns::{Columns, Label, NAMES, words};
 use crate::patients::{Patient, Patients};
 use equipoise_table::Table;
 use equipoise_trial::Problem;
@@ -12,9 +12,29 @@ pub fn patients(table: &Table) -> Result<Vec<(Label, Patients)>, Problem> {
     if !columns.has_arms() {
         return Err(columns.lacks("arms", "arm"));
     }
-    let (times, events) = (columns.numbers(time)?, columns.numbers(event)?);
-    let patient = |row: usize| match (times[row], events[row]) {
-        (time @ 0.0.., status @ (0.0 | 1.0)) => Ok(Patient { time, event: status == 1.0 }),
+    // "Event-free" and "Censoring status" hold the opposite, and "Status: yes" could be either.
+    let heading = words(event.name());
+    let is_reversed = heading.iter().any(|word| NAMES.reversed.contains(word));
+    let is_answered =
+        event.levels().names.iter().any(|own| NAMES.answers.contains(&own.to_lowercase()));
+    if is_reversed || (is_answered && heading.iter().any(|word| word == "status")) {
+        let cause = format!(
+            "{}: which value of `{}` is the event is not clear",
+            table.name(),
+            event.name()
+        );
+        return Err(Problem::value(
+            cause,
+            "Give a column `event`, with 1 for an event and 0 for none.",
+        ));
+    }
+    let times = columns.numbers(time)?;
+    let status = |row: usize| {
+        let word = event.text(row)?.to_lowercase();
+        [&NAMES.was_censored, &NAMES.had_event].iter().position(|list| list.contains(&word))
+    };
+    let patient = |row: usize| match (times[row], status(row)) {
+        (time @ 0.0.., Some(status)) => Ok(Patient { time, event: status == 1 }),
         (0.0.., _) => Err(columns.fault(
             event,
             row,

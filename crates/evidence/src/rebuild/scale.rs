@@ -69,6 +69,16 @@ impl Scale {
         }
     }
 
+    /// The scale of points whose heights are marked as percentages.
+    pub(crate) fn of_percentages(points: &[(f64, f64)]) -> Self {
+        let mut points = points.to_vec();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        match Self::of(&points, &[]) {
+            Self::Survival | Self::SurvivalPercent => Self::SurvivalPercent,
+            Self::Incidence | Self::IncidencePercent => Self::IncidencePercent,
+        }
+    }
+
     /// The points as survival, if this scale can be theirs.
     pub(super) fn apply(self, points: &[(f64, f64)]) -> Result<Vec<(f64, f64)>, Problem> {
         let converted = self.converted(points);

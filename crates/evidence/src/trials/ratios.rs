@@ -2,8 +2,9 @@
 
 use super::{Evidence, Ratio};
 use crate::file::{PublishedRatio, TrialEntry};
+use crate::interval::LEVEL;
 use crate::limits;
-use crate::patients::{LEVEL, Patients};
+use crate::patients::Patients;
 use equipoise_estimators::Wald;
 use equipoise_numerics::normal;
 use equipoise_trial::{Problem, name_key};

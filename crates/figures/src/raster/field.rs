@@ -128,7 +128,7 @@ impl Field {
                 .filter(|&own| own > 30.0)
                 .collect_vec();
             if inked.len() * 100 > between.len() * 93 {
-                let usual = crate::pen::median(inked.iter().map(|&own| own.into())) as f32;
+                let usual = crate::rank::median(inked.iter().map(|&own| own.into())) as f32;
                 let is_rule = |place: &usize| {
                     strength(self.ink(*place)) < 1.2 * usual + 15.0
                         && angle(self.ink(*place), [1.0; 3]) < 12.0

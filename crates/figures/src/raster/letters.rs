@@ -1,7 +1,7 @@
 //! Finds the runs of letters in a picture, and cuts each out clean for recognition.
 
 use super::{INK, Raster};
-use crate::pen::quantile;
+use crate::rank::quantile;
 use equipoise_pdf::{Colour, Rect};
 use image::{GrayImage, Luma, imageops};
 use itertools::Itertools;

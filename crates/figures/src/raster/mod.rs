@@ -10,11 +10,12 @@ mod readings;
 mod skew;
 mod trace;
 
+use crate::rank::median;
 pub use ocr::{Tesseract, TesseractError};
 pub use skew::straightened;
 pub use trace::strands;
 
-use crate::pen::{Pen, median};
+use crate::pen::Pen;
 use crate::survey::{Canvas, Side, Way};
 use crate::text::Word;
 use equipoise_pdf::{Colour, Rect};
@@ -34,7 +35,7 @@ impl<'a> Raster<'a> {
     pub fn new(image: &'a RgbImage) -> Self {
         let least = |pixel: &image::Rgb<u8>| pixel.0.into_iter().min().unwrap_or(0);
         let paper =
-            crate::pen::quantile(image.pixels().step_by(97).map(|pixel| least(pixel).into()), 0.8)
+            crate::rank::quantile(image.pixels().step_by(97).map(|pixel| least(pixel).into()), 0.8)
                 as u8;
         let ink = GrayImage::from_fn(image.width(), image.height(), |x, y| {
             Luma([paper.saturating_sub(least(image.get_pixel(x, y)))])

@@ -1,7 +1,7 @@
 //! The best path that only moves right or down, and the middle of the line that it follows.
 
 use super::field::Plane;
-use crate::pen::{median, quantile};
+use crate::rank::{median, quantile};
 use equipoise_evidence::rebuild::isotonic;
 use itertools::Itertools;
 

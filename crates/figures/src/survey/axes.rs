@@ -2,7 +2,7 @@
 
 use super::Canvas;
 use crate::layout::Axis;
-use crate::pen::median;
+use crate::rank::median;
 use crate::text::{Word, aligned, lines};
 use equipoise_pdf::Rect;
 use itertools::Itertools;

@@ -1,7 +1,7 @@
 //! The numbers at risk under a pair of axes, or just inside them.
 
 use super::axes::Frame;
-use crate::pen::median;
+use crate::rank::median;
 use crate::text::{Word, follows, joined, lines};
 use equipoise_pdf::{Colour, Rect};
 use itertools::Itertools;

@@ -1,7 +1,7 @@
 //! `analyze`.
 
 use crate::input::Input;
-use crate::operation::{Request, with_keys};
+use crate::operation::{Request, remaining_keys};
 use crate::reading::Reading;
 use crate::response::{Answer, File, Shown};
 use crate::{Context, Error, seal};
@@ -35,7 +35,7 @@ pub struct Analyze {
     #[serde(flatten)]
     reading: Reading,
     #[command(flatten)]
-    #[serde(flatten, deserialize_with = "with_keys")]
+    #[serde(flatten, deserialize_with = "remaining_keys")]
     options: Options,
 }
 
@@ -104,17 +104,13 @@ impl Request for Analyze {
             editable: true,
             ..File::new("trial.toml", seal::sealed(&next.trial_file))
         });
+        let shown = Shown::Report(equipoise_views::analysis(&result, trial));
         Ok(Answer {
-            operation: None,
-            inputs: Vec::new(),
             files: next.collect(),
-            errors: Vec::new(),
             withdrawn: result.no_next_trial.iter().map(|_| "trial.toml").collect(),
             warnings: result.warnings.clone(),
-            shown: Shown::Report(equipoise_views::analysis(&result, trial)),
             source: plan.map(|plan| plan.source),
-            seed: None,
-            result,
+            ..Answer::new(result, shown)
         })
     }
 }

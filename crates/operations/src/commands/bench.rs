@@ -1,7 +1,7 @@
 //! `bench generate`, `bench run` and `bench score`. They keep their own folder up to date as they
 //! go, since a run must outlive a kill.
 
-use crate::operation::{Request, with_keys};
+use crate::operation::{Request, remaining_keys};
 use crate::response::{Answer, Shown};
 use crate::{Context, Error, find};
 use equipoise_bench::{Agent, Desk, Folder, Generated, Limits, Recipe, Scored};
@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 #[derive(Debug, Deserialize, JsonSchema, clap::Args)]
 pub struct BenchGenerate {
     #[command(flatten)]
-    #[serde(flatten, deserialize_with = "with_keys")]
+    #[serde(flatten, deserialize_with = "remaining_keys")]
     recipe: Recipe,
     /// A new folder for the tasks, their keys and their runs.
     #[arg(long, value_name = "DIR")]
@@ -60,7 +60,7 @@ pub struct BenchRun {
     #[arg(long)]
     agent: String,
     #[command(flatten)]
-    #[serde(flatten, deserialize_with = "with_keys")]
+    #[serde(flatten, deserialize_with = "remaining_keys")]
     limits: Limits,
     #[command(flatten)]
     #[serde(default)]
@@ -131,14 +131,19 @@ impl Request for BenchRun {
 pub struct BenchScore {
     /// The folder that `bench generate` wrote, or that of one of its runs.
     #[arg(value_name = "DIR", default_value = ".")]
+    #[serde(default = "here")]
     folder: PathBuf,
     /// A run to score; by default all, the latest first. Repeat it for each.
-    #[arg(long = "run", visible_alias = "agent", value_name = "NAME")]
+    #[arg(long, value_name = "NAME")]
     #[serde(default)]
-    runs: Vec<String>,
+    run: Vec<String>,
     /// Score one part of the tasks, such as 2/8.
     #[arg(long, value_name = "PART/PARTS")]
     shard: Option<Shard>,
+}
+
+fn here() -> PathBuf {
+    ".".into()
 }
 
 impl Request for BenchScore {
@@ -148,7 +153,7 @@ impl Request for BenchScore {
 
     fn answer(mut self, context: &Context) -> Result<Answer<Scored>, Error> {
         let (folder, run) = Folder::holding(&self.folder, |own| context.locate_tree(own))?;
-        self.runs.splice(..0, run);
-        Ok(scored(equipoise_bench::score(&folder, &self.runs, self.shard)?))
+        self.run.splice(..0, run);
+        Ok(scored(equipoise_bench::score(&folder, &self.run, self.shard)?))
     }
 }

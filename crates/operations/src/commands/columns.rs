@@ -1,7 +1,7 @@
 //! `columns`.
 
 use crate::input::Input;
-use crate::operation::{Request, with_keys};
+use crate::operation::{Request, remaining_keys};
 use crate::reading::Reading;
 use crate::response::{Answer, Shown};
 use crate::{Context, Error};
@@ -18,7 +18,7 @@ pub struct ListColumns {
     /// A table: CSV, TSV, xlsx, Parquet, XPT, sas7bdat or Dataset-JSON.
     data: Input,
     #[command(flatten)]
-    #[serde(flatten, deserialize_with = "with_keys")]
+    #[serde(flatten, deserialize_with = "remaining_keys")]
     reading: Reading,
 }
 
@@ -27,6 +27,8 @@ pub struct ListColumns {
 pub struct TableColumns {
     /// The file's format, in words.
     kind: String,
+    /// The sheet or the data set that was read.
+    dataset: Option<String>,
     rows: usize,
     columns: Vec<Described>,
     /// What was skipped or assumed in reading it.
@@ -73,6 +75,7 @@ impl Request for ListColumns {
         });
         let result = TableColumns {
             kind: table.format(),
+            dataset: table.dataset().map(str::to_owned),
             rows: table.rows(),
             columns: columns.collect(),
             notes: table.notes().into(),

@@ -34,17 +34,13 @@ impl Request for Design {
         let design =
             equipoise_design::design(&file.trial, self.trials, self.seed, context.watcher())
                 .map_err(|error| file.blame(error))?;
+        let shown = Shown::Report(equipoise_views::design(&file.trial, &design, self.seed));
         Ok(Answer {
-            operation: None,
-            inputs: Vec::new(),
-            shown: Shown::Report(equipoise_views::design(&file.trial, &design, self.seed)),
             files: vec![File::new("design.R", equipoise_views::r_script(&design))],
             warnings: design.result.warnings.clone(),
-            result: design.result,
             source: Some(file.source),
             seed: Some(self.seed),
-            errors: Vec::new(),
-            withdrawn: Vec::new(),
+            ..Answer::new(design.result, shown)
         })
     }
 }

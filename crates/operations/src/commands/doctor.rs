@@ -102,7 +102,7 @@ impl Request for Doctor {
             mend: found.is_err().then_some(mend),
             detail: equipoise_report::printable(found.unwrap_or_else(|why| why)),
         });
-        let platform = format!("{} on {}", std::env::consts::OS, std::env::consts::ARCH);
+        let platform = equipoise_verify::platform();
         let lines = parts.iter().map(|own| {
             let mend = own.mend.map(|it| format!("{:18}It is for {}. {it}\n", "", own.needed_for));
             let state = if own.present { "present" } else { "missing" };

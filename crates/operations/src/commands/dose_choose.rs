@@ -3,7 +3,7 @@
 use super::usual_seed;
 use crate::dose_input::{DoseInput, study};
 use crate::input::Input;
-use crate::operation::{Request, with_keys};
+use crate::operation::{Request, remaining_keys};
 use crate::response::{Answer, File};
 use crate::{Context, Error, seal};
 use equipoise_dose::choose::{Choice, Knowledge, choose, trial_file};
@@ -50,7 +50,7 @@ pub struct DoseChoose {
     #[serde(skip)]
     no_questions: bool,
     #[command(flatten)]
-    #[serde(flatten, deserialize_with = "with_keys")]
+    #[serde(flatten, deserialize_with = "remaining_keys")]
     facts: Facts,
     #[command(flatten)]
     #[serde(default)]

@@ -3,7 +3,7 @@
 use super::usual_seed;
 use crate::dose_input::DoseInput;
 use crate::input::Input;
-use crate::operation::{Request, with_keys};
+use crate::operation::{Request, remaining_keys};
 use crate::reading::Reading;
 use crate::response::Answer;
 use crate::{Context, Error};
@@ -45,7 +45,7 @@ pub struct DoseNext {
     #[serde(flatten)]
     reading: Reading,
     #[command(flatten)]
-    #[serde(flatten, deserialize_with = "with_keys")]
+    #[serde(flatten, deserialize_with = "remaining_keys")]
     dose: Dose,
 }
 

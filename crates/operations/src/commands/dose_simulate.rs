@@ -3,7 +3,7 @@
 use super::usual_seed;
 use crate::dose_input::{DoseInput, study};
 use crate::input::Input;
-use crate::operation::{Request, with_keys};
+use crate::operation::{Request, remaining_keys};
 use crate::response::Answer;
 use crate::{Context, Error};
 use equipoise_dose::Purpose;
@@ -59,7 +59,7 @@ pub struct DoseSimulate {
     #[serde(default = "usual_seed")]
     seed: u64,
     #[command(flatten)]
-    #[serde(flatten, deserialize_with = "with_keys")]
+    #[serde(flatten, deserialize_with = "remaining_keys")]
     dose: Dose,
 }
 

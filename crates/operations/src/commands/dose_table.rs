@@ -3,7 +3,7 @@
 use super::usual_seed;
 use crate::dose_input::{DoseInput, study};
 use crate::input::Input;
-use crate::operation::{Request, with_keys};
+use crate::operation::{Request, remaining_keys};
 use crate::response::{Answer, File};
 use crate::{Context, Error};
 use equipoise_dose::Purpose;
@@ -37,7 +37,7 @@ pub struct DoseTable {
     #[serde(default = "usual_seed")]
     seed: u64,
     #[command(flatten)]
-    #[serde(flatten, deserialize_with = "with_keys")]
+    #[serde(flatten, deserialize_with = "remaining_keys")]
     dose: Dose,
 }
 
@@ -67,7 +67,7 @@ fn csv(table: &DecisionTable) -> Result<File, Error> {
     );
     let name =
         table.dose.map_or("decisions.csv".to_owned(), |dose| format!("decisions-dose-{dose}.csv"));
-    Ok(File::new(name, bytes.map_err(|error| Error::Failed(error.to_string()))?))
+    Ok(File::new(name, bytes.map_err(Error::failed)?))
 }
 
 impl Request for DoseTable {
@@ -96,12 +96,12 @@ impl Request for DoseTable {
         result.warnings.extend(lacks_doses.then_some(assumed).into_iter().chain(input.unused()));
         if input.dose.scenario.is_some() {
             let study = study(Method::ExactOr(USUAL_TRIALS), self.seed, context);
-            result.characteristics = Some(
+            result.simulation = Some(
                 simulate(&[protocol], &input.dose, &study).map_err(|error| input.blame(error))?,
             );
         }
         let seed = result
-            .characteristics
+            .simulation
             .iter()
             .any(|own| own.designs[0].trials.is_some())
             .then_some(self.seed);

@@ -23,10 +23,6 @@ pub struct EvidenceDigitize {
     corrections: Option<Input>,
 }
 
-fn failed(error: impl ToString) -> Error {
-    Error::Failed(error.to_string())
-}
-
 impl Request for EvidenceDigitize {
     const NAME: &'static str = "evidence_digitize";
     const SUMMARY: &'static str =
@@ -34,7 +30,10 @@ impl Request for EvidenceDigitize {
     type Result = Digitised;
 
     fn answer(self, context: &Context) -> Result<Answer<Digitised>, Error> {
-        let source = self.corrections.map(|file| file.source("figure", context)).transpose()?;
+        let source = self
+            .corrections
+            .map(|file| file.source::<equipoise_figures::layout::Layout>("figure", context))
+            .transpose()?;
         let layout = source.as_ref().map(Layout::read).transpose()?;
         let name = self.figure.display().to_string();
         let bytes = context.read(&self.figure, limits::LARGEST_FILE, "Check the path.")?;
@@ -49,7 +48,7 @@ impl Request for EvidenceDigitize {
             (Unread::Cancelled(_), _) => Error::Cancelled,
         };
         let result = digitize(&bytes, layout.as_ref(), context.watcher()).map_err(blame)?;
-        let tables = result.tables().map_err(failed)?;
+        let tables = result.tables().map_err(Error::failed)?;
         let mut files = Vec::from(tables.map(|(name, bytes)| File::new(name, bytes)));
         let overlays = result.panels.iter().zip(1..);
         files.extend(overlays.map(|(panel, place)| {
@@ -57,7 +56,7 @@ impl Request for EvidenceDigitize {
         }));
         // The user's own file stays as it is.
         if source.is_none() {
-            let text = seal::sealed(&result.layout.text().map_err(failed)?);
+            let text = seal::sealed(&result.layout.text().map_err(Error::failed)?);
             files.push(File { editable: true, ..File::new("figure.toml", text) });
         }
         let shown = Shown::Report(equipoise_views::digitised(&result, &name));

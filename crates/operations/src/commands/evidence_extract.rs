@@ -46,12 +46,12 @@ impl Request for EvidenceExtract {
         if result.baseline.is_none() && result.phase.is_none() && facts == [0; 4] {
             let cause = format!(
                 "{}: it has no arms, endpoints, results or baseline table",
-                self.paper.paper_name()
+                self.paper.name()
             );
             let mend = "Give a report of a trial. `evidence digitize` reads a figure.";
             return Err(Problem::value(cause, mend).into());
         }
-        let table = result.baseline_csv().map_err(|error| Error::Failed(error.to_string()))?;
+        let table = result.baseline_csv().map_err(Error::failed)?;
         let shown = Shown::Report(equipoise_views::extraction(&result));
         Ok(Answer {
             files: vec![File::new("baseline.csv", table)],

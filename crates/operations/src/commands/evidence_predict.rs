@@ -76,7 +76,8 @@ impl Request for EvidencePredict {
     type Result = Prediction;
 
     fn answer(self, context: &Context) -> Result<Answer<Prediction>, Error> {
-        let source = self.evidence.source("evidence", context)?;
+        let source =
+            self.evidence.source::<equipoise_evidence::file::EvidenceFile>("evidence", context)?;
         let file = EvidenceFile::read(&source)?;
         let reading = equipoise_table::Options { header_optional: true, ..Default::default() };
         let open =
@@ -95,8 +96,7 @@ impl Request for EvidencePredict {
         let trial_file =
             result.trial_file(&file.design).map_err(|problem| source.locate(problem))?;
         if let Some((prior, trial_file)) = result.prior.as_ref().zip(trial_file) {
-            let json =
-                serde_json::to_vec(prior).map_err(|error| Error::Failed(error.to_string()))?;
+            let json = serde_json::to_vec(prior).map_err(Error::failed)?;
             let sealed = seal::sealed(&trial_file.0);
             files.push(File::new(PRIOR_FILE, json));
             match self.size(trial_file, prior, context)? {
@@ -112,17 +112,14 @@ impl Request for EvidencePredict {
             result.no_next_trial =
                 Some("No trial is sized, since the control arm's hazard is unknown.".to_owned());
         }
+        let shown = Shown::Report(equipoise_views::prediction(&result, self.seed));
         Ok(Answer {
-            operation: None,
-            inputs: Vec::new(),
             files,
-            errors: Vec::new(),
             withdrawn: result.no_next_trial.iter().map(|_| "trial.toml").collect(),
             warnings: result.warnings.clone(),
-            shown: Shown::Report(equipoise_views::prediction(&result, self.seed)),
             source: Some(source),
             seed: Some(self.seed),
-            result,
+            ..Answer::new(result, shown)
         })
     }
 }

@@ -1,7 +1,8 @@
 //! `evidence reconstruct`.
 
-use crate::input::{Input, Mark, one_or_more};
+use crate::input::{Input, one_or_more};
 use crate::operation::Request;
+use crate::reading::Mark;
 use crate::response::{Answer, File, Shown};
 use crate::{Context, Error};
 use equipoise_evidence::read::{ByArm, Figure};
@@ -100,7 +101,7 @@ impl Request for EvidenceReconstruct {
             scale: self.scale,
         };
         let result = reconstruct(&figure, self.control.as_deref())?;
-        let patients = result.patients_csv().map_err(|error| Error::Failed(error.to_string()))?;
+        let patients = result.patients_csv().map_err(Error::failed)?;
         let shown = Shown::Report(equipoise_views::reconstruction(&result));
         Ok(Answer {
             files: vec![File::new("patients.csv", patients)],

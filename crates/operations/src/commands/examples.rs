@@ -20,22 +20,30 @@ macro_rules! embedded {
 #[derive(Serialize, JsonSchema)]
 pub struct Example {
     pub name: &'static str,
-    /// A command that reads it.
+    /// A command that reads it, in which FILE stands for its name.
     command: &'static str,
     #[serde(skip)]
     pub bytes: &'static [u8],
 }
 
 pub static EXAMPLES: &[Example] = embedded! {
-    "nsclc.toml": "design",
-    "keynote-189.toml": "design",
-    "examine.toml": "design",
-    "gefitinib.toml": "design",
-    "first-line-lung.toml": "evidence predict",
-    "simulated-figure.pdf": "evidence digitize",
-    "invented-paper.xml": "evidence extract",
-    "invented-protocol.md": "review",
-    "simulated-trial.csv": "columns",
+    "nsclc.toml": "design FILE",
+    "keynote-189.toml": "design FILE",
+    "examine.toml": "design FILE",
+    "gefitinib.toml": "design FILE",
+    "first-line-lung.toml": "evidence predict FILE",
+    "simulated-figure.pdf": "evidence digitize FILE",
+    "simulated-curves.csv": "evidence reconstruct FILE --patients Zorbinib=240 --patients Placebo=240",
+    "simulated-at-risk.csv": "evidence reconstruct simulated-curves.csv --at-risk FILE",
+    "invented-paper.xml": "evidence extract FILE",
+    "invented-protocol.md": "review FILE",
+    "invented-records.jsonl": "registry import FILE",
+    "invented-log.csv": "dose next --design boin --target 0.3 --doses 5 --log FILE",
+    "simulated-trial.csv": "analyze FILE --arm arm --control placebo --time months --event died",
+    "programme.toml": "programme nominate FILE simulated-extract.csv",
+    "simulated-extract.csv": "columns FILE",
+    "simulated-phase-1.csv": "columns FILE",
+    "simulated-phase-2.csv": "columns FILE",
 };
 
 /// A request for the example files.
@@ -57,7 +65,7 @@ impl Request for Examples {
     fn answer(self, _: &Context) -> Result<Answer<ExampleList>, Error> {
         let text = EXAMPLES
             .iter()
-            .map(|own| format!("equipoise {} {}\n", own.command, own.name))
+            .map(|own| format!("equipoise {}\n", own.command.replace("FILE", own.name)))
             .collect();
         let files =
             EXAMPLES.iter().map(|own| File { editable: true, ..File::new(own.name, own.bytes) });

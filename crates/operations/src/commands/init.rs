@@ -21,7 +21,7 @@ const TEMPLATES: [(&str, &str, FileKind); 18] = templates! {
     Trial in "../../../../examples/": "nsclc" "keynote-189" "examine" "gefitinib";
     Evidence in "../../templates/": "evidence";
     Evidence in "../../../../examples/": "first-line-lung";
-    Programme in "../../templates/": "programme";
+    Programme in "../../../../examples/": "programme";
 };
 
 /// A request for a file to start from.

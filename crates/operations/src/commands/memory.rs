@@ -11,6 +11,7 @@ use std::path::PathBuf;
 
 /// A request for what reviews and redesigns have learnt.
 #[derive(Debug, Deserialize, JsonSchema, clap::Args)]
+#[serde(deny_unknown_fields)]
 pub struct MemoryList {
     /// The store; by default $EQUIPOISE_STORE, or the user's own.
     #[arg(long, value_name = "FILE")]
@@ -19,6 +20,7 @@ pub struct MemoryList {
 
 /// A request to forget it. Trials, labels and letters stay in the store.
 #[derive(Debug, Deserialize, JsonSchema, clap::Args)]
+#[serde(deny_unknown_fields)]
 pub struct MemoryClear {
     /// The store; by default $EQUIPOISE_STORE, or the user's own.
     #[arg(long, value_name = "FILE")]

@@ -8,7 +8,7 @@ use crate::response::Answer;
 use crate::shard::{FORMAT, Part, Parts};
 use crate::{Context, Error};
 use equipoise_design::Simulation;
-use equipoise_trial::Problem;
+use equipoise_trial::{Problem, stored};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -33,20 +33,11 @@ pub enum Merged {
 }
 
 fn read(input: &Input, context: &Context) -> Result<(String, Part), Problem> {
-    #[derive(Deserialize)]
-    struct Stored {
-        format: u32,
-        #[serde(flatten)]
-        part: Part,
-    }
-    let (name, bytes) = input.table_bytes("a shard", context)?;
-    let fault = |cause: String| {
+    let (name, bytes) = input.bytes("a shard", context)?;
+    let part = stored::read_json(&name, &bytes, FORMAT, |cause| {
         Problem::value(format!("{name} is no shard: {cause}"), "Give a file that --shard wrote.")
-    };
-    match serde_json::from_slice(&bytes).map_err(|own| fault(own.to_string()))? {
-        Stored { format: FORMAT, part } => Ok((name, part)),
-        Stored { format, .. } => Err(fault(format!("this program does not read format {format}"))),
-    }
+    })?;
+    Ok((name, part))
 }
 
 impl Request for Merge {

@@ -1,4 +1,4 @@
-//! The requests, one a file. A field's doc comment is both its flag's help and its schema's.
+//! The requests, a file for each command or small family. A field's doc comment is both its flag's help and its schema's.
 
 mod analyze;
 mod bench;
@@ -33,6 +33,7 @@ mod registry_train;
 mod review;
 mod schema;
 mod simulate;
+mod verify;
 
 pub use analyze::Analyze;
 pub use bench::{BenchGenerate, BenchRun, BenchScore};
@@ -67,6 +68,7 @@ pub use registry_train::RegistryTrain;
 pub use review::ReviewTrial;
 pub use schema::Schema;
 pub use simulate::Simulate;
+pub use verify::Verify;
 
 const fn usual_seed() -> u64 {
     1

@@ -69,11 +69,11 @@ pub struct Monitor {
     #[serde(default)]
     interim: bool,
     /// The month of each data cut since enrolment opened, or of the latest. It sets the forecast.
-    #[arg(long, visible_alias = "month", value_name = "MONTH", value_delimiter = ',')]
+    #[arg(long, value_name = "MONTH", value_delimiter = ',')]
     #[serde(default)]
     months: Vec<f64>,
     /// In place of months: the date of each data cut, or of the latest, such as 2029-06-30.
-    #[arg(long, visible_alias = "date", value_name = "DATE", value_delimiter = ',')]
+    #[arg(long, value_name = "DATE", value_delimiter = ',')]
     #[serde(default)]
     dates: Vec<String>,
     /// The patients enrolled at the latest cut, for the forecast.

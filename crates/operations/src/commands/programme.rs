@@ -11,7 +11,7 @@ use equipoise_programme::record::{self, Entry, Evidence, Record, Stamp};
 use equipoise_programme::{
     Decision, NextPhase, Nomination, Programme, Resampling, Results, decide, nominate,
 };
-use equipoise_trial::{Problem, Source};
+use equipoise_trial::{Problem, Source, stored};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::path::PathBuf;
@@ -49,21 +49,12 @@ struct Dossier {
     stamp: Stamp,
 }
 
-fn record_in(input: &Input, context: &Context) -> Result<Record, Error> {
-    let (_, bytes) = input.table_bytes("record", context).map_err(|own| own.at("--record"))?;
-    let text = Source::decode(input.name(), &bytes)?.text;
-    let fault = |cause: String| {
-        Problem::new(
-            "--record",
-            format!("{}: {cause}", input.name()),
-            "Give the decisions.json of an earlier decision.",
-        )
-    };
-    let record: Record = serde_json::from_str(&text).map_err(|error| fault(error.to_string()))?;
-    match record.format {
-        record::FORMAT => Ok(record),
-        other => Err(fault(format!("this program does not read format {other}")).into()),
-    }
+fn record_in(input: &Input, context: &Context) -> Result<Record, Problem> {
+    let (name, bytes) = input.bytes("the record", context)?;
+    stored::read_json(&name, &bytes, record::FORMAT, |cause| {
+        let mend = "Give the decisions.json of an earlier decision.";
+        Problem::value(format!("{name}: {cause}"), mend)
+    })
 }
 
 impl Keeping {
@@ -76,7 +67,8 @@ impl Keeping {
             )
             .into());
         }
-        let (source, mut record) = (programme.source("programme", context)?, Record::default());
+        let (source, mut record) =
+            (programme.source::<Programme>("programme", context)?, Record::default());
         let there = self
             .out
             .iter()
@@ -84,7 +76,8 @@ impl Keeping {
             .find(|own| context.exists(own))
             .map(Input::Path);
         for input in there.iter().chain(&self.record) {
-            let new = record_in(input, context)?
+            let new = record_in(input, context)
+                .map_err(|own| own.at("--record"))?
                 .decisions
                 .into_iter()
                 .filter(|own| !record.decisions.contains(own));
@@ -110,7 +103,7 @@ impl Dossier {
         reading: &Reading,
         context: &Context,
     ) -> Result<Tables, Error> {
-        let (file, bytes) = input.table_bytes(role, context)?;
+        let (file, bytes) = input.bytes(role, context)?;
         let table = context.table(&file, &bytes, &reading.options())?;
         self.stamp.evidence.push(Evidence { file, sha256: crate::shard::sha256(&bytes) });
         Ok(Tables::of(table))
@@ -120,7 +113,7 @@ impl Dossier {
 fn files(decisions: &[Entry], next: Option<&NextPhase>) -> Result<Vec<File>, Error> {
     let record =
         serde_json::to_vec_pretty(&Record { decisions: decisions.to_vec(), ..Record::default() });
-    let record = File::new(RECORD, record.map_err(|own| Error::Failed(own.to_string()))?);
+    let record = File::new(RECORD, record.map_err(Error::failed)?);
     let trial = next.map(|own| File {
         editable: true,
         ..File::new("trial.toml", seal::sealed(&own.trial_file))
@@ -147,7 +140,7 @@ pub struct ProgrammeNominate {
     #[serde(flatten)]
     reading: Reading,
     #[command(flatten)]
-    #[serde(flatten, deserialize_with = "crate::operation::with_keys")]
+    #[serde(flatten, deserialize_with = "crate::operation::remaining_keys")]
     keeping: Keeping,
 }
 
@@ -211,7 +204,7 @@ pub struct ProgrammeDecide {
     #[serde(flatten)]
     reading: Reading,
     #[command(flatten)]
-    #[serde(flatten, deserialize_with = "crate::operation::with_keys")]
+    #[serde(flatten, deserialize_with = "crate::operation::remaining_keys")]
     keeping: Keeping,
 }
 

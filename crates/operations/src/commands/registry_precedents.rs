@@ -2,7 +2,7 @@
 
 use super::usual_limit;
 use crate::input::Input;
-use crate::operation::{Request, with_keys};
+use crate::operation::{Request, remaining_keys};
 use crate::record_input::{Lookup, Subject};
 use crate::response::{Answer, Shown};
 use crate::{Context, Error};
@@ -20,7 +20,7 @@ pub struct RegistryPrecedents {
     #[serde(default = "usual_limit")]
     limit: u32,
     #[command(flatten)]
-    #[serde(flatten, deserialize_with = "with_keys")]
+    #[serde(flatten, deserialize_with = "remaining_keys")]
     lookup: Lookup,
 }
 

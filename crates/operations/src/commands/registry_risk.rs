@@ -1,7 +1,7 @@
 //! `registry risk`.
 
 use crate::input::Input;
-use crate::operation::{Request, with_keys};
+use crate::operation::{Request, remaining_keys};
 use crate::record_input::{Lookup, Rejections, Subject};
 use crate::response::{Answer, File, Shown};
 use crate::{Context, Error};
@@ -27,7 +27,7 @@ pub struct RegistryRisk {
     #[arg(long, value_name = "FILE")]
     risk_model: Option<PathBuf>,
     #[command(flatten)]
-    #[serde(flatten, deserialize_with = "with_keys")]
+    #[serde(flatten, deserialize_with = "remaining_keys")]
     lookup: Lookup,
 }
 
@@ -67,7 +67,7 @@ fn many(input: &Input, model: &Model, context: &Context) -> Result<Answer<RiskRe
     let rows = result.trials.iter().map(|own| (&*own.nct_id, own.risks, own.unfamiliar.is_empty()));
     let shown =
         Shown::Report(views::many_risks(&rows.collect::<Vec<_>>(), result.rejections.rejected));
-    let names = Risk::ALL.map(equipoise_registry::words_for);
+    let names = Risk::ALL.map(equipoise_trial::wording::words_for);
     let header: [&str; 9] = std::array::from_fn(|column| match column {
         0 => "nct_id",
         8 => "unfamiliar",
@@ -80,7 +80,7 @@ fn many(input: &Input, model: &Model, context: &Context) -> Result<Answer<RiskRe
             _ => Cell::Number(own.risks[Risk::ALL[column - 1]]),
         })
     });
-    let table = write_csv(header, rows).map_err(|error| Error::Failed(error.to_string()))?;
+    let table = write_csv(header, rows).map_err(Error::failed)?;
     let files = vec![File::new("risks.csv", table)];
     let errors = result.rejections.told();
     Ok(Answer { files, errors, ..Answer::new(result, shown) })

@@ -1,7 +1,7 @@
 //! `registry search`.
 
 use super::usual_limit;
-use crate::operation::{Request, with_keys};
+use crate::operation::{Request, remaining_keys};
 use crate::response::{Answer, Shown};
 use crate::{Context, Error};
 use equipoise_records::Filter;
@@ -33,7 +33,7 @@ pub struct RegistrySearch {
     #[arg(long, value_name = "FILE")]
     store: Option<PathBuf>,
     #[command(flatten)]
-    #[serde(flatten, deserialize_with = "with_keys")]
+    #[serde(flatten, deserialize_with = "remaining_keys")]
     filter: Filter,
 }
 

@@ -1,7 +1,7 @@
 //! `registry show`.
 
 use crate::input::Input;
-use crate::operation::{Request, with_keys};
+use crate::operation::{Request, remaining_keys};
 use crate::record_input::{Lookup, Subject};
 use crate::response::{Answer, File, Shown};
 use crate::{Context, Error, seal};
@@ -19,7 +19,7 @@ pub struct RegistryShow {
     #[serde(default)]
     as_trial: bool,
     #[command(flatten)]
-    #[serde(flatten, deserialize_with = "with_keys")]
+    #[serde(flatten, deserialize_with = "remaining_keys")]
     lookup: Lookup,
 }
 

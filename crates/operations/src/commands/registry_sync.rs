@@ -1,6 +1,6 @@
 //! `registry sync`.
 
-use crate::operation::{Request, with_keys};
+use crate::operation::{Request, remaining_keys};
 use crate::record_input::told;
 use crate::response::{Answer, Shown};
 use crate::{Context, Error};
@@ -33,7 +33,7 @@ pub struct RegistrySync {
     #[arg(long, value_name = "FILE")]
     store: Option<PathBuf>,
     #[command(flatten)]
-    #[serde(flatten, deserialize_with = "with_keys")]
+    #[serde(flatten, deserialize_with = "remaining_keys")]
     filter: Filter,
 }
 

@@ -1,31 +1,12 @@
 //! An operation's only way to the user's files.
 
 use super::Context;
-use crate::{Error, File, folder};
 use equipoise_table::{Options, Table};
 use equipoise_trial::Problem;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 impl Context {
-    /// Checks that files may be written here. This is no part of the public interface.
-    #[doc(hidden)]
-    pub fn check_folder(&self, path: &Path) -> Result<(), Error> {
-        folder::locate(path, self).map(drop)
-    }
-
-    /// Writes one file. This is no part of the public interface.
-    #[doc(hidden)]
-    pub fn save(&self, folder: &Path, name: &str, bytes: &[u8]) -> Result<(), Error> {
-        folder::write(folder, &[File::new(name, bytes)], self)
-    }
-
-    /// Reads a file that was written. This is no part of the public interface.
-    #[doc(hidden)]
-    pub fn saved(&self, path: &Path) -> Result<Vec<u8>, Error> {
-        Ok(self.read(path, isize::MAX as usize, "Make the request again.")?)
-    }
-
     /// Where a path that a request gave leads, if it may be used.
     pub(crate) fn locate(&self, path: &Path) -> Result<PathBuf, Problem> {
         self.root.as_ref().map_or_else(|| Ok(path.to_owned()), |root| root.locate(path))
@@ -55,8 +36,7 @@ impl Context {
         options: &Options,
     ) -> Result<Table, Problem> {
         let options = Options { is_discreet: self.is_discreet, ..options.clone() };
-        equipoise_table::read(name, bytes, &options)
-            .map_err(|own| Problem::value(own.cause, own.mend))
+        equipoise_table::read(name, bytes, &options).map_err(Problem::from)
     }
 
     /// A file that is to be read as a stream.
@@ -66,8 +46,24 @@ impl Context {
         })
     }
 
-    /// The bytes of a file, which is refused as soon as it passes `limit`.
+    /// The bytes of a file. One of over `limit` is refused, unread if it states its size.
     pub(crate) fn read(&self, path: &Path, limit: usize, mend: &str) -> Result<Vec<u8>, Problem> {
+        let too_large = || {
+            let cause = format!("{} is over {} MiB", path.display(), limit >> 20);
+            Problem::value(
+                cause,
+                "Check that it is the right file, or give only the part that matters.",
+            )
+        };
+        let stated = self.locate(path).ok().and_then(|own| own.metadata().ok());
+        if stated.is_some_and(|own| own.len() > limit as u64) {
+            return Err(too_large());
+        }
+        Some(self.head(path, limit, mend)?).filter(|own| own.len() <= limit).ok_or_else(too_large)
+    }
+
+    /// The start of a file, as far as the first byte past `limit`.
+    pub(crate) fn head(&self, path: &Path, limit: usize, mend: &str) -> Result<Vec<u8>, Problem> {
         if let Some((_, bytes)) = self.held.iter().find(|own| own.0 == path) {
             return Ok(bytes.to_vec());
         }

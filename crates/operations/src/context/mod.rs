@@ -20,7 +20,7 @@ const STORE: &str = "store.sqlite";
 const LARGEST_MODEL: usize = 1 << 28;
 
 /// Shows a question to a person, and returns their answer; `None` if they have gone.
-type Asker = dyn Fn(&str) -> Option<String> + Send + Sync;
+pub type Asker = Arc<dyn Fn(&str) -> Option<String> + Send + Sync>;
 
 /// The surroundings in which an operation runs. By default it may read any file, uses every core,
 /// and is not watched.
@@ -28,7 +28,7 @@ type Asker = dyn Fn(&str) -> Option<String> + Send + Sync;
 pub struct Context {
     threads: Option<NonZeroUsize>,
     watcher: Arc<dyn Watcher + Send>,
-    asker: Option<Arc<Asker>>,
+    asker: Option<Asker>,
     root: Option<Root>,
     store: Option<PathBuf>,
     held: Vec<(PathBuf, Arc<[u8]>)>,
@@ -65,11 +65,7 @@ impl Context {
         Self { watcher, ..self }
     }
 
-    /// Lets operations put questions to a person. This is for the command line, and is no part of
-    /// the public interface.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_asker(self, asker: Arc<Asker>) -> Self {
+    pub(crate) fn with_asker(self, asker: Asker) -> Self {
         Self { asker: Some(asker), ..self }
     }
 
@@ -103,8 +99,13 @@ impl Context {
         Self { is_alone: true, ..self }
     }
 
+    /// For operations that another one runs, on the threads that it already has.
+    pub(crate) fn nested(self) -> Self {
+        Self { threads: None, watcher: Arc::new(Unwatched), ..self }
+    }
+
     pub(crate) fn asker(&self) -> Option<&Asker> {
-        self.asker.as_deref()
+        self.asker.as_ref()
     }
 
     /// The date in UTC.

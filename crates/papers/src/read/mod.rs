@@ -6,26 +6,12 @@ mod pdf;
 mod xml;
 
 use crate::Paper;
+pub use equipoise_table::Fault;
 
 /// In bytes.
 pub const LARGEST_FILE: usize = 1 << 28;
 const MOST_ROWS: usize = 2000;
 const MOST_COLUMNS: usize = 100;
-
-/// Why a paper cannot be read.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{cause}. {mend}")]
-pub struct Fault {
-    pub cause: String,
-    /// What to do about it, as a full sentence.
-    pub mend: String,
-}
-
-impl Fault {
-    fn new(cause: impl Into<String>, mend: &str) -> Self {
-        Self { cause: cause.into(), mend: mend.to_owned() }
-    }
-}
 
 impl Paper {
     /// Reads a PDF or a JATS article, whatever the file's name.

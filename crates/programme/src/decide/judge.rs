@@ -8,7 +8,9 @@ use equipoise_analysis::{Options, Tables, analyze};
 use equipoise_estimators::proportions::wilson;
 use equipoise_numerics::normal;
 use equipoise_trial::Problem;
+use equipoise_trial::wording::counted;
 use equipoise_trial::wording::{percent, short};
+use itertools::Itertools;
 
 /// `analyze` gives no narrower interval, so a limit at less confidence is scaled from this one.
 const LEAST_CONFIDENCE: f64 = 0.75;
@@ -44,7 +46,7 @@ impl Trial<'_> {
     ) -> Result<(Analysis, [f64; 3]), Problem> {
         let options = Options {
             arm: Some(self.programme.columns.treatment.clone()),
-            subject: self.programme.columns.patient.clone(),
+            subject: self.programme.columns.subject.clone(),
             control: Some(self.programme.control.clone()),
             treated: Some(self.candidate.to_owned()),
             level: Some(2.0 * confidence.max(LEAST_CONFIDENCE) - 1.0),
@@ -70,6 +72,21 @@ impl Trial<'_> {
         let [lower, upper] = [lower, upper].map(|own| estimate + share * (own - estimate));
         let [estimate, a, b] = [estimate, lower, upper].map(|own| outcome.sign() * own + 0.0);
         Ok((analysis, [estimate, a.min(b), a.max(b)]))
+    }
+
+    /// A warning of patients in neither arm, who may be a misspelt part of one.
+    fn left_out(&self) -> Option<String> {
+        let data = &self.tables.data;
+        let levels = data.column(&self.programme.columns.treatment)?.levels();
+        let arms = [&self.programme.control, self.candidate].map(|name| levels.find(name));
+        let is_other =
+            |code: &&u32| (**code as usize) < levels.names.len() && !arms.contains(&Some(**code));
+        let others = levels.codes.iter().filter(is_other);
+        let names = others.clone().unique().take(10).filter(|_| data.may_show(&levels));
+        let names: String =
+            names.map(|&own| format!(" `{}`", levels.names[own as usize])).collect();
+        let count = Some(others.count()).filter(|&count| count > 0)?;
+        Some(format!("Left out {} with another treatment{names}.", counted(count, "patient")))
     }
 
     pub fn judge(&self, table: &str, outcome: &Outcome, rule: Rule) -> Result<Judged, Problem> {
@@ -139,7 +156,12 @@ impl Trial<'_> {
                 wrong_stop: chances[2].stop,
                 chances,
             },
-            warnings: analysis.warnings.iter().map(|own| with_keys(own)).collect(),
+            warnings: analysis
+                .warnings
+                .iter()
+                .map(|own| with_keys(own))
+                .chain(self.left_out())
+                .collect(),
         })
     }
 }

@@ -44,7 +44,7 @@ pub struct Decision {
     pub reason: String,
     pub what_would_change_it: Vec<String>,
     /// Of the benefit, and of the excess of harm.
-    pub units: [Option<Unit>; 2],
+    pub units: crate::Sides<Unit>,
     pub phases: Vec<PhaseResult>,
     /// Over the randomised phases, weighted by their precision.
     pub pooled_benefit: Option<Effect>,
@@ -254,7 +254,7 @@ pub fn decide(
         .map(|(mean, precision)| Effect::normal(mean, precision.sqrt().recip()));
     let spread = [0, 1].map(|at| {
         let seen = phases.iter().filter_map(|own| Some((own.spread[at]?, own.patients as f64)));
-        weighted_mean(seen).map(|own| own.0).or_else(|| record.nomination()?.spread[at])
+        weighted_mean(seen).map(|own| own.0).or_else(|| record.nomination()?.spread.both()[at])
     });
     let spent =
         run.iter().zip(&phases).map(|(own, result)| own.0.cost(result.patients as u64)).sum();
@@ -307,7 +307,7 @@ pub fn decide(
         reason: reason.clone(),
         benefit: last.efficacy.as_ref().map(|own| own.effect),
         excess_harm: last.safety.as_ref().map(|own| own.effect),
-        spread,
+        spread: spread.into(),
         stamp,
     });
     let units =
@@ -319,7 +319,7 @@ pub fn decide(
         leaning,
         reason,
         what_would_change_it: changes(programme, last, units),
-        units,
+        units: units.into(),
         phases,
         pooled_benefit,
         next_phase,

@@ -1,6 +1,6 @@
 //! Sensitivity to a confounder that was not measured.
 
-use super::{Confounding, Standing};
+use super::result::{Confounding, Missed, Standing};
 use crate::Unit;
 use crate::outcome::Outcome;
 use equipoise_analysis::several::Several;
@@ -43,7 +43,10 @@ pub fn of(
         without: several
             .without
             .iter()
-            .map(|(name, means)| (name.clone(), sign * (means[at] - means[0])))
+            .map(|(name, means)| Missed {
+                confounder: name.clone(),
+                benefit: sign * (means[at] - means[0]),
+            })
             .collect(),
     }
 }

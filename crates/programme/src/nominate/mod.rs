@@ -91,7 +91,7 @@ fn compared(
     let patients = &Options {
         no_adam: true,
         arm: Some(columns.treatment.clone()),
-        subject: columns.patient.clone(),
+        subject: columns.subject.clone(),
         covariates: columns.confounders.clone(),
         categorical: columns.categorical.clone(),
         at_baseline: [&columns.confounders[..], &columns.categorical].concat(),
@@ -208,7 +208,7 @@ pub fn nominate(
         reason: reason.clone(),
         benefit: nominee.map(|own| own.benefit),
         excess_harm: nominee.and_then(|own| own.excess_harm),
-        spread,
+        spread: spread.into(),
         stamp,
     });
     Ok(Nomination {
@@ -216,8 +216,8 @@ pub fn nominate(
         reason,
         what_would_change_it,
         objective: programme.objective,
-        units: outcomes.map(|own| own.map(|it| it.unit())),
-        control,
+        units: outcomes.map(|own| own.map(|it| it.unit())).into(),
+        control: control.into(),
         draws: scales.draws(),
         candidates: all.into_iter().map(|own| own.1).collect(),
         confounding,

@@ -1,7 +1,7 @@
 //! The result of a nomination. It holds no patient's row.
 
 use crate::record::Entry;
-use crate::{Effect, NextPhase, Objective, Unit};
+use crate::{Effect, NextPhase, Objective, Sides, Unit};
 use equipoise_analysis::result::Account;
 use equipoise_analysis::several::{Balance, Overlap};
 use schemars::JsonSchema;
@@ -15,9 +15,9 @@ pub struct Nomination {
     pub what_would_change_it: Vec<String>,
     pub objective: Objective,
     /// Of the benefit, and of the excess of harm.
-    pub units: [Option<Unit>; 2],
-    /// The control's adjusted risk or mean, for efficacy and for harm.
-    pub control: [Option<f64>; 2],
+    pub units: Sides<Unit>,
+    /// The control's adjusted risk or mean.
+    pub control: Sides<f64>,
     /// The best first, by the objective after adjustment.
     pub candidates: Vec<Standing>,
     /// For the nominee or, with none, the first candidate.
@@ -67,5 +67,12 @@ pub struct Confounding {
     /// To tie it with the next candidate that could be nominated.
     pub e_value_to_runner_up: Option<f64>,
     /// For comparison: its benefit if each measured confounder had been missed.
-    pub without: Vec<(String, f64)>,
+    pub without: Vec<Missed>,
+}
+
+/// A candidate's benefit, had one confounder not been adjusted for.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Missed {
+    pub confounder: String,
+    pub benefit: f64,
 }

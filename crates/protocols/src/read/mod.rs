@@ -14,7 +14,8 @@ const MOST_TEXT: usize = 16 << 20;
 const ZIP: &[u8] = b"PK\x03\x04";
 /// The container of Word 97-2003, and of any encrypted Word file.
 const COMPOUND: &[u8] = b"\xd0\xcf\x11\xe0";
-const ENDINGS: [&str; 9] = ["pdf", "docx", "docm", "doc", "rtf", "odt", "md", "markdown", "txt"];
+const ENDINGS: [&str; 12] =
+    ["pdf", "docx", "docm", "doc", "rtf", "odt", "md", "markdown", "txt", "text", "rmd", "qmd"];
 
 fn ending(name: &str) -> String {
     name.rsplit_once('.').map_or("", |(_, ending)| ending).to_lowercase()
@@ -29,7 +30,8 @@ fn ending(name: &str) -> String {
 /// ```
 pub fn is_document(name: &str, head: &[u8]) -> bool {
     let is_word = head.starts_with(ZIP) && head.windows(5).take(4096).any(|own| own == b"word/");
-    head.starts_with(b"%PDF-") || is_word || ENDINGS.contains(&ending(name).as_str())
+    let is_bare = std::path::Path::new(name).extension().is_none();
+    head.starts_with(b"%PDF-") || is_word || is_bare || ENDINGS.contains(&ending(name).as_str())
 }
 
 /// Reads a PDF, a Word file, Markdown or plain text. The bytes tell which; `name` is for messages.

@@ -4,18 +4,15 @@ use super::block::{self, Block, Contents, Form};
 use super::outline::could_be_heading;
 use crate::pattern::patterns;
 use crate::text::tidy;
-use equipoise_trial::Problem;
+use equipoise_trial::{Problem, Source};
 
-patterns!("plain.toml": heading, rule, hidden, markup, field);
+patterns!("plain.toml": heading, rule, hidden, markup, emphasis, escape, tabbed_number, field);
 
 /// No text is wrapped to fewer letters than this, nor to more than the other.
 const WRAPS: std::ops::Range<usize> = 55..135;
 
 pub fn read(bytes: &[u8]) -> Result<Contents, Problem> {
-    let text = match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => text,
-        _ => encoding_rs::WINDOWS_1252.decode(bytes).0,
-    };
+    let text = Source::decode("", bytes).map_err(|own| own.problem)?.text;
     let controls = text.chars().filter(|own| own.is_control() && !own.is_whitespace()).count();
     if controls * 100 > text.len() {
         let mend = "Give the protocol as PDF, Word (.docx), Markdown or plain text.";
@@ -43,8 +40,8 @@ struct Reader {
 impl Reader {
     fn add(&mut self, line: &str, page: Option<u32>) {
         let raw = tidy(line);
-        let text = tidy(&SAYS.markup.removed(&raw));
-        let open = self.open.take();
+        let text = unmarked(&raw);
+        let open = self.open.take().filter(|_| !SAYS.tabbed_number.is_in(line));
         if text.is_empty() || SAYS.rule.is_in(&raw) {
             let level = [('=', 1), ('-', 2)].into_iter().find(|own| raw.starts_with(own.0));
             if let (Some(_), Some((_, level)), Some(last)) = (open, level, self.blocks.last_mut())
@@ -53,7 +50,7 @@ impl Reader {
                 last.form = Form::Heading(level);
             }
         } else if let Some(found) = SAYS.heading.first(&text) {
-            let form = Form::Heading(found[1].len() as u8);
+            let form = Form::Heading(found[1].trim_end().len() as u8);
             self.blocks.push(Block { text: found[2].to_owned(), page, form });
         } else if text.starts_with('|') || text.contains(" | ") {
             let cells: Vec<String> = text.split('|').map(|cell| cell_of(cell, page)).collect();
@@ -83,6 +80,12 @@ impl Reader {
         let last = self.blocks.last();
         last.is_some_and(|own| own.form == Form::Item(2) || block::marker(&own.text).is_some())
     }
+}
+
+/// A line as a Markdown viewer shows it. Plain text passes too, so a star inside a word is kept.
+fn unmarked(line: &str) -> String {
+    let text = SAYS.emphasis.replaced(&SAYS.markup.removed(line), "$1$2$3");
+    tidy(&html_escape::decode_html_entities(&SAYS.escape.replaced(&text, "$1")))
 }
 
 fn cell_of(text: &str, page: Option<u32>) -> String {

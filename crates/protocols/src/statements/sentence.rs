@@ -6,7 +6,7 @@ use crate::{Passage, Protocol, Quoted, Section};
 use itertools::Itertools;
 use regex::Captures;
 
-patterns!("sentence.toml": label, citation, elsewhere, partial, partial_heading, spelled, thousands, percent, joined;
+patterns!("sentence.toml": label, citation, elsewhere, partial, partial_heading, spelled, decimal_comma, thousands, percent, joined;
     units: Vec<String>, tens: Vec<String>);
 
 /// Longer than any sentence of prose. The rules read no further into one.
@@ -80,6 +80,8 @@ fn plain(text: &str) -> String {
         .joined
         .replaced(&text, |found: &Captures| groups(found).map(|own| own.as_str()).join(" "));
     let text = SAYS.spelled.replaced(&text, |found: &Captures| figures(&found[0]));
+    let text =
+        SAYS.decimal_comma.replaced(&text, |found: &Captures| found[0].replacen(',', ".", 1));
     let text = SAYS.thousands.replaced(&text, |found: &Captures| found[0].replace([',', ' '], ""));
     SAYS.percent.replaced(&text, "%")
 }

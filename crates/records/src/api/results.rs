@@ -88,7 +88,7 @@ fn comparison(analysis: &Analysis) -> Comparison {
             .into_iter()
             .filter_map(prose)
             .collect(),
-        non_inferiority: tests_a_margin(&analysis.non_inferiority_type)
+        noninferiority: tests_a_margin(&analysis.non_inferiority_type)
             || yes(&analysis.tested_non_inferiority) == Some(true),
     }
 }

@@ -106,7 +106,7 @@ fn comparison(analysis: Node) -> Comparison {
         level: prose(analysis, "ci_percent"),
         one_sided: word(analysis, "ci_n_sides").starts_with('1'),
         comments: [texts(analysis, "p_value_desc"), texts(analysis, "estimate_desc")].concat(),
-        non_inferiority: tests_a_margin(word(analysis, "non_inferiority_type"))
+        noninferiority: tests_a_margin(word(analysis, "non_inferiority_type"))
             || yes(word(analysis, "non_inferiority")) == Some(true),
     }
 }

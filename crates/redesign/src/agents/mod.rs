@@ -10,7 +10,7 @@ use crate::{Action, Diagnosis, Source, Verdict};
 use equipoise_criteria::Side;
 use equipoise_llm::{Chat, Client, Error, Tools, fenced};
 use equipoise_patterns::data_file;
-use equipoise_registry::words_for;
+use equipoise_trial::wording::words_for;
 use itertools::{Itertools, chain};
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -18,19 +18,29 @@ impl Read for Failing {
     }
 }
 
-/// Fails once it has given more bytes than `left`, which each record restores.
+/// The bytes of one record, and its commas, colons and brackets. Those stand for its values, each of which
+/// takes far more memory than its text.
+const RATION: [u64; 2] = [LARGEST_RECORD, 5_000_000];
+
+/// Fails once it has given more than `left`, which each record restores.
 struct Rationed<'a, R> {
     from: R,
-    left: &'a Cell<u64>,
+    left: &'a Cell<[u64; 2]>,
 }
 
 impl<R: Read> Read for Rationed<'_, R> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         let count = self.from.read(into)?;
-        let left = self.left.get().checked_sub(count as u64);
-        let too_long =
-            || io::Error::other(format!("a record is over {} MiB", LARGEST_RECORD >> 20));
-        self.left.set(left.ok_or_else(too_long)?);
+        let marks = into[..count].iter().filter(|byte| matches!(byte, b',' | b':' | b'[')).count();
+        let [bytes, values] = self.left.get();
+        let left = bytes.checked_sub(count as u64).zip(values.checked_sub(marks as u64));
+        let too_long = || {
+            let size = LARGEST_RECORD >> 20;
+            io::Error::other(format!(
+                "a record is over {size} MiB, or five million keys and values"
+            ))
+        };
+        self.left.set(left.ok_or_else(too_long)?.into());
         Ok(count)
     }
 }
@@ -148,9 +158,9 @@ fn next_opening(from: impl BufRead) -> Option<String> {
 
 /// After broken syntax, the reading goes on at the next trial.
 pub fn document(name: &str, from: impl Read, sink: Sink) -> ControlFlow<()> {
-    let left = Cell::new(LARGEST_RECORD);
+    let left = Cell::new(RATION);
     let here = |record: Option<usize>| {
-        left.set(LARGEST_RECORD);
+        left.set(RATION);
         record.map_or(name.to_owned(), |record| format!("{name}, record {record}"))
     };
     let mut from = BufReader::new(Rationed { from, left: &left });
@@ -170,10 +180,10 @@ pub fn document(name: &str, from: impl Read, sink: Sink) -> ControlFlow<()> {
 }
 
 pub fn lines(name: &str, from: impl Read, sink: Sink) -> ControlFlow<()> {
-    let left = Cell::new(LARGEST_RECORD);
+    let left = Cell::new(RATION);
     let lines = BufReader::with_capacity(1 << 16, Rationed { from, left: &left }).split(b'\n');
     for (index, line) in lines.enumerate() {
-        left.set(LARGEST_RECORD);
+        left.set(RATION);
         let here = |record: Option<usize>| match record {
             Some(record) => format!("{name}, line {}, record {record}", index + 1),
             None => format!("{name}, line {}", index + 1),

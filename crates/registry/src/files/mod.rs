@@ -39,7 +39,8 @@ pub type Sink<'a> = &'a mut dyn FnMut(Entry) -> ControlFlow<()>;
 pub fn may_hold_records(name: &str) -> bool {
     let name = name.to_lowercase();
     let is_hidden = name.split(['/', '\\']).any(|part| part.starts_with('.') || part == "__macosx");
-    let endings = [".json", ".jsonl", ".ndjson", ".xml", ".csv", ".tsv", ".xlsx", ".zip", ".gz"];
+    let endings =
+        [".json", ".jsonl", ".ndjson", ".xml", ".csv", ".tsv", ".xlsx", ".xlsm", ".zip", ".gz"];
     !is_hidden && endings.iter().any(|ending| name.ends_with(ending))
 }
 

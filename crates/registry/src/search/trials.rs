@@ -2,9 +2,10 @@
 
 use super::words::query;
 use super::{Found, Order, Search};
-use crate::store::{day, name_of};
+use crate::store::day;
 use crate::{Error, Outline, Store};
 use equipoise_records::Filter;
+use equipoise_trial::wording::name_of;
 use itertools::Itertools;
 use std::cmp::Reverse;
 

@@ -10,11 +10,11 @@ mod trials;
 
 pub(crate) use documents::SECTIONS;
 pub use documents::citation;
-pub(crate) use trials::{Row, day, name_of};
+pub(crate) use trials::{Row, day};
 
 use crate::Error;
 use equipoise_records::{Document, Item, Record};
-use equipoise_trial::Problem;
+use equipoise_trial::{Problem, stored};
 use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -139,12 +139,10 @@ impl Store {
             making.commit()?;
         }
         match marks(&store.connection)? {
-            [own, format, _] if [own, format] == [APPLICATION, FORMAT].map(i64::from) => Ok(store),
-            [own, format, _] if own == i64::from(APPLICATION) => Err(refusal(
-                format!("this program reads stores of format {FORMAT}, and {shown} is of {format}"),
-                "Upgrade Equipoise.",
-            )
-            .into()),
+            [own, format, _] if own == i64::from(APPLICATION) => {
+                let checked = stored::check_format(&shown.to_string(), format as u32, FORMAT);
+                checked.map(|()| store).map_err(|problem| problem.at("--store").into())
+            }
             _ => {
                 Err(refusal(format!("{shown} is another program's database"), "Name another file.")
                     .into())

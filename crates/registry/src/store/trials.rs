@@ -4,11 +4,11 @@ use super::Fate;
 use crate::Error;
 use crate::precedents::index_terms;
 use equipoise_records::Record;
+use equipoise_trial::wording::name_of;
 use foldhash::HashMap;
 use itertools::{Itertools, chain};
 use jiff::civil::Date;
 use rusqlite::{OptionalExtension, Transaction, params};
-use serde::Serialize;
 
 /// A record, with the text of each of its columns.
 pub struct Row {
@@ -22,11 +22,6 @@ pub struct Row {
 /// A day as the store writes it.
 pub fn day(date: Date) -> i64 {
     i64::from(date.year()) * 10_000 + i64::from(date.month()) * 100 + i64::from(date.day())
-}
-
-/// One of an enum's values as the store writes it.
-pub fn name_of(value: impl Serialize) -> Option<String> {
-    serde_json::to_value(value).ok()?.as_str().map(str::to_owned)
 }
 
 impl Row {

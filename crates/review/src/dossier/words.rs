@@ -1,6 +1,7 @@
 //! The word lists that class a trial's parts.
 
 use super::pattern::Pattern;
+use equipoise_patterns::data_file;
 use serde::Deserialize;
 use std::sync::LazyLock;
 
@@ -24,5 +25,4 @@ word_lists! {
     extension ultra_rare vulnerable central not_central order primary one_cause of_tumours supportive_care scan interval one_arm dosing selected abroad harm watched threshold drug protein ancillary established
 }
 
-pub static WORDS: LazyLock<Words> =
-    LazyLock::new(|| toml::from_str(include_str!("words.toml")).unwrap_or_default());
+pub static WORDS: LazyLock<Words> = LazyLock::new(|| data_file(include_str!("words.toml")));

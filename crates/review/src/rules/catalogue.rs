@@ -2,6 +2,7 @@
 
 use crate::dossier::{Cue, Fact, Pattern};
 use crate::{Evidence, Finding, Guidance, Severity};
+use equipoise_patterns::data_file;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -88,8 +89,8 @@ pub struct Catalogue {
 }
 
 pub static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| Catalogue {
-    cues: toml::from_str(include_str!("cues.toml")).unwrap_or_default(),
-    ..toml::from_str(include_str!("catalogue.toml")).unwrap_or_default()
+    cues: data_file(include_str!("cues.toml")),
+    ..data_file(include_str!("catalogue.toml"))
 });
 
 impl Catalogue {

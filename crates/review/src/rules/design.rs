@@ -4,7 +4,7 @@ use super::Verdict::{self, Fine, Found};
 use super::{exempt, fine, unknown};
 use crate::Evidence;
 use crate::dossier::{Dossier, Fact, WORDS, normal};
-use equipoise_registry::words_for;
+use equipoise_trial::wording::words_for;
 use equipoise_trial::{Allocation, Assignment, Masking, Role};
 use itertools::Itertools;
 

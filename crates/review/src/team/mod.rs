@@ -7,6 +7,7 @@ mod briefing;
 mod claims;
 mod result;
 
+use equipoise_patterns::data_file;
 pub use result::*;
 
 use crate::{Dossier, Review};
@@ -25,7 +26,7 @@ const MOST_CALLS: usize = 24;
 const LONGEST_SOURCE: usize = 6000;
 
 static PROMPTS: LazyLock<BTreeMap<String, String>> =
-    LazyLock::new(|| toml::from_str(include_str!("prompts.toml")).unwrap_or_default());
+    LazyLock::new(|| data_file(include_str!("prompts.toml")));
 
 fn prompt(parts: &[&str]) -> String {
     ["common"].iter().chain(parts).filter_map(|part| PROMPTS.get(*part)).join("\n")
@@ -228,5 +229,5 @@ pub fn convene(
         team.criticise();
     }
     team.report.warnings.extend(client.warning().map(str::to_owned));
-    TeamReport { usage: Some(client.usage()), ..team.report }
+    TeamReport { model: Some(client.usage()), ..team.report }
 }

@@ -47,7 +47,7 @@ pub struct TeamReport {
     pub calls: usize,
     /// What was recalled from earlier letters and reviews.
     pub lessons: Vec<String>,
-    pub usage: Option<Usage>,
+    pub model: Option<Usage>,
     pub warnings: Vec<String>,
     /// Written as transcript.json.
     #[serde(skip)]

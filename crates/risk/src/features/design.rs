@@ -100,7 +100,7 @@ fn kind(kind: InterventionKind) -> &'static str {
         InterventionKind::Device => "device",
         InterventionKind::Procedure => "procedure",
         InterventionKind::Radiation => "radiation",
-        InterventionKind::Behavioral => "behavioural",
+        InterventionKind::Behavioural => "behavioural",
         InterventionKind::DietarySupplement => "dietary supplement",
         InterventionKind::DiagnosticTest | InterventionKind::Other => "other",
     }

@@ -1,11 +1,12 @@
 //! Fits the linear model along a path of penalties.
 
 use super::Linear;
-use super::lbfgs::{add_scaled, dot, minimise};
+use super::lbfgs::{add_scaled, minimise};
 use crate::calibration::{log_loss, logistic};
 use crate::features::{FIELDS, Field, Row, Vocabulary};
 use crate::packed::Packed;
 use crate::training::Example;
+use equipoise_numerics::sample::dot;
 
 /// The standard deviation of a borrowed score, and so how lightly the penalty falls on it.
 const BORROWED_SPREAD: f64 = 0.35;

@@ -1,13 +1,10 @@
 //! Minimises a smooth convex function by limited-memory BFGS (Liu and Nocedal, 1989).
 
+use equipoise_numerics::sample::dot;
 use std::collections::VecDeque;
 
 const MEMORY: usize = 8;
 const MOST_STEPS: usize = 200;
-
-pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
 
 pub(super) fn add_scaled(to: &mut [f64], scale: f64, from: &[f64]) {
     to.iter_mut().zip(from).for_each(|(to, from)| *to += scale * from);

@@ -12,6 +12,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use equipoise_operations::doors;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -129,7 +130,7 @@ async fn cancel(State(api): Shared, id: InPath<String>) -> Reply {
 async fn file(State(api): Shared, names: InPath<(String, String)>) -> Reply {
     let Path((id, name)) = names.map_err(misaddressed)?;
     let path = api.jobs.find(&id)?.file(&name)?;
-    let bytes = tokio::task::block_in_place(|| api.service.context.saved(&path))?;
+    let bytes = tokio::task::block_in_place(|| doors::saved(&path, &api.service.context))?;
     let kind = if name.ends_with(".png") { "image/png" } else { "application/octet-stream" };
     Ok(([(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, "attachment")], bytes)
         .into_response())
@@ -160,7 +161,7 @@ async fn upload(State(api): Shared, file: InQuery<Upload>, body: Body) -> Reply 
         )
     };
     api.uploaded.fetch_update(Relaxed, Relaxed, within).map_err(full)?;
-    tokio::task::block_in_place(|| api.service.context.save(&folder, &name, &bytes))?;
+    tokio::task::block_in_place(|| doors::save(&folder, &name, &bytes, &api.service.context))?;
     Ok((StatusCode::CREATED, Json(json!({ "path": folder.join(name) }))).into_response())
 }
 

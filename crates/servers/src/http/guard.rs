@@ -8,7 +8,7 @@ use axum::http::header::{self, HeaderMap, HeaderName, HeaderValue};
 use axum::http::uri::Authority;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
-use equipoise_operations::Error;
+use equipoise_operations::{Error, doors};
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -41,17 +41,19 @@ impl Guard {
         };
         let mend = format!("Set {TOKEN} to {SHORTEST_TOKEN} or more random letters and digits.");
         match &token {
-            Some(own) if !is_sound(own) => Err(Error::in_argument(
+            Some(own) if !is_sound(own) => Err(doors::bad_argument(
                 TOKEN,
                 "this is too short, or has other characters".into(),
                 &mend,
             )),
             // A proxy's name brings in callers from elsewhere, as another address does.
-            None if !is_loopback || !listening.allowed_hosts.is_empty() => Err(Error::in_argument(
-                "--host",
-                "to be reached from other machines, the server needs a token".into(),
-                &mend,
-            )),
+            None if !is_loopback || !listening.allowed_hosts.is_empty() => {
+                Err(doors::bad_argument(
+                    "--host",
+                    "to be reached from other machines, the server needs a token".into(),
+                    &mend,
+                ))
+            }
             _ => Ok(Self { token, is_loopback, names: listening.allowed_hosts.clone() }),
         }
     }

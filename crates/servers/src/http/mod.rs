@@ -14,7 +14,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::serve::ListenerExt;
 use axum::{Json, Router};
-use equipoise_operations::Error;
+use equipoise_operations::{Error, doors};
 use serde_json::json;
 use std::sync::Arc;
 
@@ -51,7 +51,7 @@ pub async fn listen(
     let guard = Arc::new(guard::Guard::new(listening)?);
     let listener =
         tokio::net::TcpListener::bind((listening.host, listening.port)).await.map_err(|error| {
-            Error::in_argument(
+            doors::bad_argument(
                 "--port",
                 format!("cannot listen on port {}: {error}", listening.port),
                 "Give another, or 0 for any.",

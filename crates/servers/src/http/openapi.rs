@@ -2,6 +2,7 @@
 
 use crate::guide;
 use crate::service::offered;
+use equipoise_operations::doors;
 use serde_json::{Value, json};
 use std::sync::LazyLock;
 
@@ -33,7 +34,7 @@ pub static DOCUMENT: LazyLock<Value> = LazyLock::new(|| {
     for operation in offered() {
         let name = operation.name();
         let request =
-            add_schema(&mut document, format!("{name}.request"), operation.served_schema());
+            add_schema(&mut document, format!("{name}.request"), doors::served_schema(operation));
         let result = add_schema(&mut document, format!("{name}.result"), operation.result_schema());
         let route = |id: String, summary: String, status: &str, response: Value| {
             json!({ "post": {

@@ -7,7 +7,7 @@ use crate::fault::{Fault, Kind};
 use crate::guide::{self, GUIDE};
 use crate::service::{self, Out, Outcome, Service};
 use crate::watch::{Waiting, Watch};
-use equipoise_operations::Error;
+use equipoise_operations::{Error, doors};
 use rmcp::model::*;
 use rmcp::service::RequestContext;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
@@ -72,7 +72,7 @@ impl Server {
         let mut result = response.result().clone();
         let Some(folder) = folder else { return result };
         let omitted = compact::compact(&mut result, "");
-        let lines = files.iter().find(|own| own.ends_with(".jsonl")).cloned();
+        let lines = files.iter().find(|own| doors::is_batch_file(own)).cloned();
         let note = lines
             .as_ref()
             .map(|_| "read_result gives the result of each record, at the path /lines.");
@@ -99,8 +99,10 @@ impl Server {
             Fault::new(Kind::NotFound, "this server has saved no result there", mend)
         })?;
         let lines = lines.filter(|_| path.starts_with("/lines"));
-        let bytes =
-            self.service.context.saved(&folder.join(lines.as_deref().unwrap_or("result.json")))?;
+        let bytes = doors::saved(
+            &folder.join(lines.as_deref().unwrap_or("result.json")),
+            &self.service.context,
+        )?;
         let values = serde_json::Deserializer::from_slice(&bytes)
             .into_iter()
             .collect::<Result<Vec<Value>, _>>();

@@ -2,7 +2,7 @@
 
 use crate::guide;
 use crate::service::offered;
-use equipoise_operations::Operation;
+use equipoise_operations::{Operation, doors};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use serde_json::{Value, json};
 use std::sync::{Arc, LazyLock};
@@ -46,7 +46,7 @@ fn keys(schema: &Value, root: &Value, into: &mut JsonObject) {
 }
 
 fn of_operation(operation: &Operation) -> Tool {
-    let mut input = operation.served_schema();
+    let mut input = doors::served_schema(operation);
     input["properties"]["out"] = json!({
         "type": ["string", "null"],
         "description": "The folder for the report and the other files, under the root; by default a new one in equipoise-out.",

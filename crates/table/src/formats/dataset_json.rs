@@ -3,23 +3,51 @@
 
 use std::borrow::Cow;
 
-use serde::Deserialize;
+use serde::de::{Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::{Contents, Format, unread};
 use crate::cells::Cells;
 use crate::fault::quote;
-use crate::limits::check_shape;
+use crate::limits::{MOST_COLUMNS, MOST_ROWS, check_shape};
 use crate::spelling::trim;
 use crate::{Column, Fault, Kind};
+
+/// A list, which is refused before it has filled the memory.
+struct AtMost<T, const N: usize>(Vec<T>);
+
+impl<'de, T: Deserialize<'de>, const N: usize> Visitor<'de> for AtMost<T, N> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "a list of at most {N} items")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
+        while let Some(item) = items.next_element()? {
+            if self.0.len() == N {
+                return Err(Error::invalid_length(N + 1, &self));
+            }
+            self.0.push(item);
+        }
+        Ok(self)
+    }
+}
+
+impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for AtMost<T, N> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_seq(Self(Vec::new()))
+    }
+}
 
 #[derive(Deserialize)]
 struct Dataset<'a> {
     name: Option<String>,
     records: Option<usize>,
-    columns: Option<Vec<Declared>>,
+    columns: Option<AtMost<Declared, MOST_COLUMNS>>,
     #[serde(borrow)]
-    rows: Option<Vec<&'a RawValue>>,
+    rows: Option<AtMost<&'a RawValue, MOST_ROWS>>,
     #[serde(rename = "datasetJSONVersion")]
     version: Option<String>,
 }
@@ -67,22 +95,27 @@ pub(super) fn read(text: &str) -> Result<Contents, Fault> {
         let is_other = error.is_data() && !text.contains("datasetJSONVersion");
         if is_other { other_json() } else { invalid(error) }
     })?;
-    let declared = dataset.columns.ok_or_else(|| match &dataset.version {
-        Some(version) if version.starts_with("1.0") => unread("Dataset-JSON 1.0, not 1.1"),
-        _ => other_json(),
-    })?;
+    let declared = dataset
+        .columns
+        .ok_or_else(|| match &dataset.version {
+            Some(version) if version.starts_with("1.0") => unread("Dataset-JSON 1.0, not 1.1"),
+            _ => other_json(),
+        })?
+        .0;
     let records = dataset.records.ok_or_else(|| invalid("`records` is missing"))?;
     check_shape(records, declared.len())?;
 
     let kinds: Vec<Kind> = declared.iter().map(Declared::kind).collect();
     let mut columns = vec![Cells::default(); declared.len()];
     let mut rows = 0;
-    let inside = dataset.rows.into_iter().flatten().map(Ok);
+    let inside = dataset.rows.into_iter().flat_map(|own| own.0).map(Ok);
     for row in inside.chain(parser.into_iter::<&RawValue>()) {
         rows += 1;
         check_shape(rows, declared.len())?;
-        let values: Vec<&RawValue> = serde_json::from_str(row.map_err(invalid)?.get())
-            .map_err(|_| invalid(format!("row {rows} is not a list of values")))?;
+        let AtMost::<&RawValue, MOST_COLUMNS>(values) =
+            serde_json::from_str(row.map_err(invalid)?.get()).map_err(|_| {
+                invalid(format!("row {rows} is not a list of at most {MOST_COLUMNS} values"))
+            })?;
         if values.len() != declared.len() {
             let (values, names) = (values.len(), declared.len());
             return Err(invalid(format!("row {rows} has {values} values for {names} columns")));

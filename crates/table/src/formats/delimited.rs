@@ -12,6 +12,7 @@ use crate::fault::quote;
 use crate::layout::{self, Field, Origin, Record};
 use crate::limits::{MOST_COLUMNS, check_shape};
 use crate::spelling::trim;
+use crate::writing::unmarked;
 
 pub(super) fn read(text: &str, header_optional: bool) -> Result<Contents, Fault> {
     let opening = text.trim_start().get(..5).unwrap_or_default().to_ascii_lowercase();
@@ -100,7 +101,7 @@ impl<'a> Scanner<'a> {
         let end = memchr::memchr3(self.separator.byte(), b'\n', b'\r', rest.as_bytes());
         let text = &rest[..end.unwrap_or(rest.len())];
         self.at += text.len();
-        Field { text: Cow::Borrowed(trim(text)), origin: Origin::Bare }
+        Field { text: Cow::Borrowed(unmarked(trim(text))), origin: Origin::Bare }
     }
 
     /// The cell that opens with a quote; `None` if the quotes are part of it, as in `"Big" site`.
@@ -126,7 +127,7 @@ impl<'a> Scanner<'a> {
             self.long_quote.get_or_insert((self.line, self.line + lines));
         }
         (self.at, self.line) = (after, self.line + lines);
-        let inner = trim(inner);
+        let inner = unmarked(trim(inner));
         let text = if escaped || lines > 0 {
             Cow::Owned(inner.replace("\"\"", "\"").replace("\r\n", "\n").replace('\r', "\n"))
         } else {

@@ -41,7 +41,8 @@ pub(super) fn decode<'a>(
 pub(super) fn invalid(place: &str, encoding: &'static Encoding) -> Fault {
     Fault::new(
         format!("{place} is not valid {} text", encoding.name()),
-        "Save the file as UTF-8, or name its encoding, as in --encoding windows-1252.",
+        "Save the file as UTF-8 (\"CSV UTF-8\" in Excel). Where the command has the flag, you can \
+         name its encoding instead, as in --encoding windows-1252.",
     )
 }
 

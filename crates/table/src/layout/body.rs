@@ -6,6 +6,7 @@ use super::{places, skipped};
 use crate::cells::Cells;
 use crate::formats::{Contents, Format};
 use crate::limits::{Unpacked, check_shape};
+use crate::notation::number;
 use crate::{Column, Fault};
 
 /// More would-be footers in a run than this are data.
@@ -26,6 +27,30 @@ pub(super) struct Body<'a> {
     repeated: Vec<u32>,
     comments: Vec<u32>,
     notes: Vec<String>,
+    short: ShortLines,
+}
+
+/// Lines that end early. People who type a table leave out an empty date or remark at the end, and
+/// then do so throughout. Any other short line may have lost any of its cells.
+#[derive(Default)]
+struct ShortLines {
+    numbers: Vec<u32>,
+    /// The fault of the first, and its number of cells.
+    first: Option<(Fault, usize)>,
+    /// Whether they differ in length, or some line writes out an empty last cell.
+    are_uneven: bool,
+}
+
+impl ShortLines {
+    fn checked(self, rows: usize, columns: &[Cells]) -> Result<Vec<u32>, Fault> {
+        let Some((fault, length)) = self.first else { return Ok(Vec::new()) };
+        // Among numbers, a cell that has slipped to the left cannot be seen.
+        let mut left_out = columns.iter().skip(length).flat_map(Cells::iter);
+        let is_habit = !self.are_uneven
+            && self.numbers.len() >= (rows / 10).max(2)
+            && left_out.all(|text| number::read(text).any().is_none());
+        if is_habit { Ok(self.numbers) } else { Err(fault) }
+    }
 }
 
 impl<'a> Body<'a> {
@@ -43,6 +68,7 @@ impl<'a> Body<'a> {
             repeated: Vec::new(),
             comments: Vec::new(),
             notes,
+            short: ShortLines::default(),
         }
     }
 
@@ -83,9 +109,15 @@ impl<'a> Body<'a> {
             self.comments.push(record.number as u32);
             return Ok(());
         }
-        if is_ragged {
-            return Err(self.ragged(record));
+        if is_ragged && (2..self.extent).contains(&fields) {
+            let first = self.short.first.take().unwrap_or_else(|| (self.ragged(record), fields));
+            self.short.are_uneven |= first.1 != fields;
+            self.short.first = Some(first);
+            self.short.numbers.push(record.number as u32);
+        } else if is_ragged {
+            return Err(self.short.first.take().map_or_else(|| self.ragged(record), |own| own.0));
         }
+        self.short.are_uneven |= extent < fields.min(self.extent);
         check_shape(self.places.len() + 1, self.columns.len().max(extent))?;
         if extent > self.columns.len() {
             self.columns.resize(extent, Cells::blank(self.places.len()));
@@ -128,6 +160,9 @@ impl<'a> Body<'a> {
         self.release(self.held.iter().rposition(is_known).map_or(0, |last| last + 1))?;
 
         let unit = self.format.unit();
+        let short = places(unit, &self.short.checked(self.places.len(), &self.columns)?);
+        self.notes
+            .extend(short.map(|at| format!("The missing last cells of {at} are read as empty.")));
         let last = self.places.last().copied().unwrap_or(0);
         self.empty.retain(|number| *number < last);
         let lists = [

@@ -1,6 +1,7 @@
 //! Which of the first records holds the column names.
 
 use super::record::{Origin, Record, is_value};
+use crate::notation::missing;
 
 /// The index of the header among `head`, the first records that are not empty.
 pub(super) fn find(head: &[Record]) -> usize {
@@ -82,15 +83,47 @@ pub(super) fn join_groups(header: &mut Record, groups: &Record) -> bool {
 pub(super) fn is_units(record: &Record) -> bool {
     const UNITS: &str = "% d day days wk week weeks mo month months y yr yrs year years h hours \
                          min s kg g mg cm mm m ml l mmhg mg/dl g/dl g/l mmol/l kg/m2 unit units \
-                         $ € £ usd eur -";
+                         $ € £ usd eur - yes/no y/n 0/1 1/0";
     let is_unit = |text: &str| {
         matches!(text.as_bytes(), [b'(', .., b')'] | [b'[', .., b']'])
             || (text.contains("--") && text.bytes().all(|byte| b"-:".contains(&byte)))
+            || is_date_format(text)
             || UNITS.split(' ').any(|unit| unit.eq_ignore_ascii_case(text))
     };
     // One letter alone is more often a category, such as M for male.
     record.texts().all(is_unit)
-        && record.texts().any(|text| text.len() > 1 || matches!(text, "%" | "$"))
+        && record.texts().any(|text| text.len() > 1 || matches!(text, "%" | "$" | "-"))
+}
+
+fn is_date_format(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    text.contains("yy") && text.contains("dd") && text.chars().all(|own| "ymd-/. ".contains(own))
+}
+
+/// Whether the record under the header describes the columns, as a survey's export does. A patient
+/// must never be taken for it, so it has no digit and no yes or no, stands over several columns of
+/// values, and is mostly phrases or the header's own words.
+pub(super) fn is_labels(header: &Record, record: &Record, below: &[Record]) -> bool {
+    let columns = || 0..header.extent();
+    let cells = |index: usize| below.iter().map(move |row| row.text(index));
+    let is_label = |index: usize| {
+        let text = record.text(index).to_lowercase();
+        !(missing::among_numbers(&text)
+            || text.contains(|own: char| own.is_ascii_digit())
+            || ["yes", "no", "y", "n"].contains(&text.as_str())
+            || cells(index).any(|other| other.eq_ignore_ascii_case(&text)))
+    };
+    let describes = |&index: &usize| {
+        let text = record.text(index).to_lowercase();
+        text.contains(' ') || text.contains(&header.text(index).to_lowercase())
+    };
+    let holds_values =
+        |&index: &usize| cells(index).filter(|text| is_value(text)).count() * 2 > below.len();
+    below.len() > 2
+        && record.is_names()
+        && columns().all(is_label)
+        && columns().filter(holds_values).count() > 1
+        && columns().filter(describes).count() * 2 > header.extent()
 }
 
 /// Whether the would-be header is the first row of a table without one. Names may be numbers, as

@@ -34,6 +34,11 @@ pub(crate) fn read<'a>(
     }
     if head.is_empty() {
         return Ok(None);
+    } else if head.len() == HEAD
+        && head.iter().all(|own| own.filled() == 1 && !is_value(own.lead()))
+    {
+        let cause = format!("the first {HEAD} {unit}s hold words, and no table");
+        return Err(Fault::new(cause, "Remove what stands above the header."));
     }
 
     let (mut titles, rest) = head.split_at(header::find(&head));
@@ -75,6 +80,12 @@ pub(crate) fn read<'a>(
         && data.first().is_some_and(|row| !header::is_units(row))
     {
         notes.extend(skipped(unit, &rows[..1], "of units under the header"));
+        rows = data;
+    } else if let [labels, data @ ..] = rows
+        && !labels.repeats(&header)
+        && header::is_labels(&header, labels, data)
+    {
+        notes.extend(skipped(unit, &rows[..1], "of labels under the header"));
         rows = data;
     }
     if format != Format::Workbook && !is_data && header::omits_row_names(&header, rows) {

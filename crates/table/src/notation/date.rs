@@ -13,9 +13,11 @@ const EPOCH: Date = date(1970, 1, 1);
 const FIRST_SHORT_YEAR: i16 = 1940;
 const MONTHS: &str =
     "january february march april may june july august september october november december";
+const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 
 /// Reads `text` with the day first (the first way) and with the month first.
 pub(crate) fn read(text: &str) -> Readings {
+    let text = without_weekday(text);
     let Some(([a, b, c], rest)) = three_parts(text) else { return Readings::default() };
     if !is_time_of_day(rest) {
         return Readings::default();
@@ -37,6 +39,13 @@ pub(crate) fn read(text: &str) -> Readings {
         };
         Readings { first: day(c, b, a), second: day(c, a, b), hint }
     }
+}
+
+/// "Thursday, January 27, 2022" is a spreadsheet's long date.
+fn without_weekday(text: &str) -> &str {
+    let (word, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
+    let is_weekday = place_among(WEEKDAYS, word).is_some();
+    if is_weekday { rest.trim_start_matches([',', ' ']) } else { text }
 }
 
 /// The day of a number such as 20240131.
@@ -63,7 +72,8 @@ fn three_parts(text: &str) -> Option<([&str; 3], &str)> {
     let mut rest = text;
     for (index, part) in parts.iter_mut().enumerate() {
         if index > 0 {
-            rest = rest.trim_start_matches(['-', '/', '.', ',', ' ', '\u{a0}', '年', '月']);
+            rest =
+                rest.trim_start_matches(['-', '‑', '–', '/', '.', ',', ' ', '\u{a0}', '年', '月']);
         }
         let numeric = rest.as_bytes().first()?.is_ascii_digit();
         let fits =
@@ -97,13 +107,17 @@ fn day(year: &str, month: &str, day: &str) -> Option<f64> {
         _ => return None,
     };
     let small = |digits: &str| digits.parse::<i8>().ok().filter(|_| digits.len() <= 2);
-    days(year, small(month).or_else(|| month_named(month))?, small(day)?)
+    days(year, small(month).or_else(|| place_among(MONTHS, month))?, small(day)?)
 }
 
-fn month_named(word: &str) -> Option<i8> {
+/// Which of these names a word of three letters or more begins, from 1.
+fn place_among(names: &str, word: &str) -> Option<i8> {
+    if word.len() < 3 {
+        return None;
+    }
     let fits =
         |name: &str| name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
-    let index = MONTHS.split(' ').position(fits).filter(|_| word.len() >= 3)?;
+    let index = names.split(' ').position(fits)?;
     Some(index as i8 + 1)
 }
 

@@ -24,6 +24,13 @@ fn read_typed(text: &str, may_be_grouped: bool) -> Readings {
     if let Some(truth) = logical(text) {
         return Readings::certain(Some(f64::from(truth)));
     }
+    // The two ways in which an export tells a spreadsheet to keep a number as it is.
+    let kept = text.strip_prefix("=\"").and_then(|own| own.strip_suffix('"'));
+    if let Some(inner) =
+        kept.or(text.strip_prefix('\'')).filter(|own| !own.starts_with(['=', '\'']))
+    {
+        return read(inner);
+    }
     let hint = if may_be_grouped { Hint::UsuallyFirst } else { Hint::None };
     Readings { first: with_mark(text, b'.'), second: with_mark(text, b','), hint }
 }

@@ -4,6 +4,15 @@ mod columns;
 
 pub use columns::Columns;
 
+/// What a spreadsheet takes for the start of a formula.
+const FORMULA: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+/// A cell without the apostrophe that [`write_csv`] put before it.
+#[inline]
+pub(crate) fn unmarked(text: &str) -> &str {
+    text.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA)).unwrap_or(text)
+}
+
 /// One value to be written.
 #[derive(Clone, Copy, Debug)]
 pub enum Cell<'a> {
@@ -15,7 +24,7 @@ impl Cell<'_> {
     /// Text that a spreadsheet would run as a formula takes the apostrophe that marks it as text.
     fn written(self) -> String {
         match self {
-            Self::Text(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => {
+            Self::Text(text) if text.starts_with(FORMULA) => {
                 format!("'{text}")
             }
             Self::Text(text) => text.to_owned(),
@@ -30,6 +39,8 @@ impl Cell<'_> {
 /// use equipoise_table::{Cell, write_csv};
 /// let bytes = write_csv(["arm", "time"], [[Cell::Text("=A, B"), Cell::Number(1.5)]]).unwrap();
 /// assert_eq!(bytes, b"arm,time\n\"'=A, B\",1.5\n");
+/// let table = equipoise_table::read("t", &bytes, &Default::default()).unwrap();
+/// assert_eq!(table.columns()[0].text(0).unwrap(), "=A, B");
 /// ```
 pub fn write_csv<'a, const N: usize>(
     header: [&str; N],

@@ -202,7 +202,8 @@ pub enum InterventionKind {
     Device,
     Procedure,
     Radiation,
-    Behavioral,
+    #[serde(alias = "behavioral")]
+    Behavioural,
     Genetic,
     DietarySupplement,
     CombinationProduct,

@@ -88,10 +88,15 @@ impl FromStr for When {
         let read = |form: &str, text: &str| {
             Date::strptime(form, text).ok().filter(|date| date.year() >= 1000)
         };
-        let day = || read("%Y-%m-%d", text).or_else(|| read("%B %d, %Y", text)).map(Self::day);
+        let day = || {
+            let spelt = || Some(crate::Date::of_day(equipoise_table::day_of(text).ok()?).0);
+            read("%Y-%m-%d", text).or_else(spelt).filter(|date| date.year() >= 1000).map(Self::day)
+        };
         let month = || {
             let first = format!("{text} 1");
-            let first = read("%Y-%m %d", &first).or_else(|| read("%B %Y %d", &first))?;
+            let first = ["%Y-%m %d", "%B %Y %d", "%b %Y %d", "%b-%Y %d", "%m/%Y %d"]
+                .into_iter()
+                .find_map(|form| read(form, &first))?;
             Some(Self { first, last: first.last_of_month() })
         };
         let year = || {

@@ -57,7 +57,7 @@ impl FromStr for Phase {
 impl Phase {
     /// Whether the trial is meant to confirm an effect: phase 3, alone or joined to 2.
     pub fn is_confirmatory(&self) -> bool {
-        self.0.contains('3') || self.0.to_uppercase().contains("III")
+        self.numbers().contains(&3)
     }
 
     /// The phases that it spans: 2 and 3 for "IIb/III". An early phase 1 is 0.

@@ -38,6 +38,10 @@ impl FromStr for Number {
 
     fn from_str(text: &str) -> Result<Self, Problem> {
         let digits = text.trim();
+        let groups: Vec<&str> = digits.split(',').collect();
+        if groups.len() > 2 && groups[1..].iter().all(|group| group.len() == 3) {
+            return groups.concat().parse();
+        }
         if let Some((whole, part)) = digits.split_once(',')
             && part.len() == 3
             && !matches!(whole, "0" | "-0")

@@ -48,7 +48,9 @@ pub fn any_case<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Resu
 }
 
 fn named<'de, T: Deserialize<'de>, E: Error>(name: &str) -> Result<T, E> {
-    T::deserialize(name.trim().to_lowercase().replace([' ', '_'], "-").into_deserializer())
+    T::deserialize(
+        name.trim().to_lowercase().replace([' ', '_', '–', '/'], "-").into_deserializer(),
+    )
 }
 
 /// [`any_case`], for a key that may be left out.

@@ -41,7 +41,7 @@ pub enum Loss {
 
 /// A calendar date: `2027-03-01`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Date(jiff::civil::Date);
+pub struct Date(pub(crate) jiff::civil::Date);
 
 written_as_text!(Months, { "type": "string", "examples": ["18 months", "1.5 years", "26 weeks"] });
 written_as_text!(Unit, { "type": "string", "examples": ["months", "years", "weeks", "days"] });
@@ -207,9 +207,7 @@ impl FromStr for Date {
     type Err = Problem;
 
     fn from_str(text: &str) -> Result<Self, Problem> {
-        text.parse().map(Self).map_err(|_| {
-            Problem::value(format!("`{text}` is not a date"), "Write year-month-day: 2027-03-01.")
-        })
+        text.parse().map(Self).or_else(|_| Ok(Self::of_day(equipoise_table::day_of(text)?)))
     }
 }
 

@@ -46,7 +46,7 @@ fn p_is(p: f64) -> String {
 
 fn verdict(result: &Analysis, test: &PlannedTest) -> Text {
     let opening = format!("The planned {} of {}", test.test, test.endpoint);
-    let (Some(z), Some(p)) = (test.z, test.one_sided_p) else {
+    let (Some(z), Some(p)) = (test.z, test.p_one_sided) else {
         return format!("{opening} cannot be computed from these data.").into();
     };
     let margin =

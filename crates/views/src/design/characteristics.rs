@@ -24,7 +24,7 @@ impl View<'_> {
             }),
             column(
                 "With alpha passed on",
-                endpoints().map(|e| several.then_some(e.power_with_recycling)),
+                endpoints().map(|e| several.then_some(e.recycled())),
                 |share| with_error(share, 1),
             ),
         ];

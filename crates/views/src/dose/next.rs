@@ -82,7 +82,7 @@ fn estimates(result: &Next) -> Table {
         column(
             "Exact 95% interval",
             doses.iter().map(|own| {
-                own.exact_limits.filter(|limits| {
+                own.dlt_limits.filter(|limits| {
                     own.responses.is_none() && !is_score && own.estimate.upper != Some(limits[1])
                 })
             }),

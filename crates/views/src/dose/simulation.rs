@@ -24,14 +24,14 @@ fn headlines(caption: &str, first: &str, rows: &[(String, Headline)]) -> Table {
         of("Overdose selected", |own| own.overdose_selection, share),
         of("Stopped early", |own| own.stopped_early, share),
         of("No dose selected", |own| own.no_selection, share),
-        of("Patients", |own| own.sample_size, mean),
+        of("Patients", |own| own.expected_patients, mean),
         of("Patients overdosed", |own| own.patients_overdosed, mean),
         column(
             "Back-filled",
             rows.iter().map(|own| backfills.then_some(own.1.patients_backfilled)),
             mean,
         ),
-        of("Months", |own| own.months, mean),
+        of("Months", |own| own.expected_months, mean),
     ];
     Table::of_columns(caption, columns)
 }
@@ -214,7 +214,10 @@ pub fn simulation(title: Option<&str>, result: &DoseSimulation, seed: Option<u64
             true => format!(" of trials. {} overdoses the fewest patients, ", safest.design),
             false => " of trials, and overdoses ".to_owned(),
         })
-        .strong(format!("{:.1} of {:.1}", safest.mean.patients_overdosed, safest.mean.sample_size));
+        .strong(format!(
+            "{:.1} of {:.1}",
+            safest.mean.patients_overdosed, safest.mean.expected_patients
+        ));
         document.paragraph(text.plain(if several {
             " on average."
         } else {

@@ -56,7 +56,7 @@ pub fn tables(
     document.heading("Protocol section");
     document.quote(&result.protocol);
     result.optimus.into_iter().for_each(|text| document.note(text));
-    if let Some(characteristics) = &result.characteristics {
+    if let Some(characteristics) = &result.simulation {
         document.heading("Operating characteristics");
         simulation::add(&mut document, characteristics, true, seed);
     }

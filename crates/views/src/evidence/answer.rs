@@ -3,7 +3,7 @@
 use super::{ratio, time};
 use crate::words::{chance, count, figure, months, short};
 use equipoise_evidence::file::SizedOn;
-use equipoise_evidence::patients::Interval;
+use equipoise_evidence::interval::Interval;
 use equipoise_evidence::predict::result::{NextTrial, Outlook, Prediction};
 use equipoise_report::{Document, Text};
 

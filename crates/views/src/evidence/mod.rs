@@ -11,11 +11,11 @@ mod trials;
 
 pub use digitised::digitised;
 pub use draft::draft;
+use equipoise_evidence::interval::Interval;
 pub use extraction::extraction;
 pub use reconstruction::reconstruction;
 
 use crate::words::seed_note;
-use equipoise_evidence::patients::Interval;
 use equipoise_evidence::predict::result::Prediction;
 use equipoise_report::{Document, ForestRow};
 

@@ -2,7 +2,7 @@
 
 use super::{answer, ratio, time};
 use crate::words::{chance, full_column, months, percent, stated_percent};
-use equipoise_evidence::patients::Interval;
+use equipoise_evidence::interval::Interval;
 use equipoise_evidence::predict::result::{CurvePoint, Outlook, Prediction};
 use equipoise_report::{Axis, Chart, Document, Guide, Series, Stroke, Table};
 

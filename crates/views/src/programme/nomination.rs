@@ -118,8 +118,8 @@ fn hidden(document: &mut Document, programme: &Programme, result: &Nomination) {
         "For comparison: its benefit, had a measured confounder been missed",
         ["Without", "Benefit"],
     );
-    own.without.iter().for_each(|(name, benefit)| {
-        table.row([name.clone(), programme.efficacy.unit().words(*benefit)])
+    own.without.iter().for_each(|own| {
+        table.row([own.confounder.clone(), programme.efficacy.unit().words(own.benefit)])
     });
     document.table(table);
 }

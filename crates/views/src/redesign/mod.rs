@@ -3,6 +3,7 @@
 mod memory;
 mod redline;
 
+use equipoise_trial::wording::words_for;
 pub use memory::{forgotten, memory};
 pub use redline::redline;
 
@@ -10,7 +11,6 @@ use crate::registry::{clipped, document, many};
 use crate::words::{capitalised, chance, count, figure, model_usage};
 use equipoise_records::Record;
 use equipoise_redesign::{Class, Edit, Effect, Match, Redesign, Source, Support};
-use equipoise_registry::words_for;
 use equipoise_report::{Document, Table, Text};
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -193,7 +193,7 @@ pub fn report(record: &Record, result: &Redesign) -> Document {
     }
     let read = result.consulted.iter().map(|own| format!("Read: {}", cited(own)));
     document.list(&read.chain(result.missing.iter().cloned()).collect_vec());
-    let cost = result.cost.as_ref().map(|own| format!("It used {}.", model_usage(own)));
+    let cost = result.model.as_ref().map(|own| format!("It used {}.", model_usage(own)));
     let memory = result.memory.as_ref().map(|own| format!("--memory-at {}", own.at));
     document.note(format!(
         "{} To repeat this run, use the same seed and {}.",

@@ -3,10 +3,10 @@
 use super::many;
 use super::risk::probability;
 use crate::words::{capitalised, column, count, full_column};
-use equipoise_registry::words_for;
 use equipoise_report::{Axis, Chart, Document, Series, Stroke, Table};
 use equipoise_risk::metrics::Estimate;
 use equipoise_risk::{Card, Evaluation, RiskCard};
+use equipoise_trial::wording::words_for;
 use itertools::Itertools;
 
 fn interval(own: Estimate) -> String {

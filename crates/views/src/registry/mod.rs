@@ -10,6 +10,7 @@ mod risk;
 mod search;
 
 pub use card::{card, trained};
+use equipoise_trial::wording::words_for;
 pub use loading::{imported, synced};
 pub use outside::{articles, fda};
 pub use precedents::precedents;
@@ -21,7 +22,7 @@ pub use search::found;
 
 use crate::words::{capitalised, count, series};
 use equipoise_records::Record;
-use equipoise_registry::{Contents, Outline, words_for};
+use equipoise_registry::{Contents, Outline};
 use equipoise_report::Document;
 use itertools::Itertools;
 

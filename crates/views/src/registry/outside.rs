@@ -3,11 +3,12 @@
 use super::{clipped, many};
 use crate::words::{column, count, full_column};
 use equipoise_records::Document as Paper;
-use equipoise_registry::{citation, words_for};
+use equipoise_registry::citation;
 use equipoise_report::{Document, Table};
 use equipoise_services::Retrieved;
 use equipoise_services::openfda::FdaFound;
 use equipoise_services::pubmed::{Article, PubmedFound};
+use equipoise_trial::wording::words_for;
 use itertools::{Itertools, chain};
 
 const MOST_ROWS: usize = 100;

@@ -6,8 +6,8 @@ use equipoise_records::Record;
 use equipoise_registry::precedents::{
     Kind, Precedent, Precedents, Respect, Share, Spread, Summary,
 };
-use equipoise_registry::words_for;
 use equipoise_report::{Document, Table};
+use equipoise_trial::wording::words_for;
 use itertools::Itertools;
 
 /// Fewer trials than this are given no percentage and no quartiles.

@@ -4,8 +4,9 @@ use super::{document, many, results};
 use crate::words::{capitalised, count, figure};
 use equipoise_criteria::Criterion;
 use equipoise_records::Record;
-use equipoise_registry::{ShownRecord, design_words, words_for};
+use equipoise_registry::{ShownRecord, design_words};
 use equipoise_report::{Document, Table};
+use equipoise_trial::wording::words_for;
 use equipoise_trial::{Eligibility, Sex};
 use itertools::{Itertools, chain};
 

@@ -36,7 +36,7 @@ fn comparison(outcome: &Measured, own: &Comparison) -> String {
         interval.map(|interval| format!("{sides}{level}CI {interval}")),
         own.p_value.as_ref().map(|p| format!("p {}{p}", if is_bare(p) { "= " } else { "" })),
         own.method.clone(),
-        own.non_inferiority.then(|| "a test of non-inferiority or equivalence".to_owned()),
+        own.noninferiority.then(|| "a test of non-inferiority or equivalence".to_owned()),
     ];
     let groups = own.groups.iter().map(|id| group(outcome, id)).join(" and ");
     let remarks =

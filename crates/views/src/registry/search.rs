@@ -3,8 +3,8 @@
 use super::{clipped, design, named, patients, status, store_note};
 use crate::words::{column, count, full_column};
 use equipoise_registry::search::{Found, Order, Search, Shelf};
-use equipoise_registry::words_for;
 use equipoise_report::{Document, Table};
+use equipoise_trial::wording::words_for;
 
 /// The report of `registry search`.
 pub fn found(search: &Search, result: &Found) -> Document {

@@ -6,9 +6,9 @@ mod sources;
 use crate::registry::{clipped, document, many};
 use crate::words::{capitalised, chance, column, count, figure, full_column, series};
 use equipoise_records::Record;
-use equipoise_registry::words_for;
 use equipoise_report::{Document, Table, Text};
 use equipoise_review::{Answer, Evidence, Finding, Price, Review, title_of};
+use equipoise_trial::wording::words_for;
 use itertools::Itertools;
 use std::collections::BTreeMap;
 

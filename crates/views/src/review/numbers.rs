@@ -2,9 +2,9 @@
 
 use crate::registry::probabilities;
 use crate::words::{assumed, capitalised, chance, count, estimate, percent, scale_name};
-use equipoise_registry::words_for;
 use equipoise_report::{Document, Table};
 use equipoise_review::{Chance, Numbers, Review};
+use equipoise_trial::wording::words_for;
 use itertools::Itertools;
 
 pub fn power(document: &mut Document, own: &Numbers) {

@@ -4,10 +4,10 @@ use super::quoted;
 use crate::registry::{clipped, many, similar_trials};
 use crate::words::{capitalised, model_usage};
 use equipoise_protocols::Quoted;
-use equipoise_registry::words_for;
 use equipoise_report::{Document, Table, Text};
 use equipoise_review::Review;
 use equipoise_review::team::TeamReport;
+use equipoise_trial::wording::words_for;
 use itertools::Itertools;
 
 pub fn precedent(document: &mut Document, result: &Review) {
@@ -33,7 +33,7 @@ pub fn precedent(document: &mut Document, result: &Review) {
 
 pub fn team(document: &mut Document, team: &TeamReport) {
     document.heading("The research team");
-    let model = team.usage.as_ref().map_or("a language model".to_owned(), model_usage);
+    let model = team.model.as_ref().map_or("a language model".to_owned(), model_usage);
     document.paragraph(format!(
         "The team was {}. It kept {} and dropped {}. Each quote was found in its source, but the claims are the model's, and change no number here.",
         model,

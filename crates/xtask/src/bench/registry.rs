@@ -29,7 +29,7 @@ const PLAIN_IMPORT: &str = "
     SELECT count(*) AS lines FROM line;";
 
 pub(super) fn files_in(folder: &str) -> anyhow::Result<Vec<PathBuf>> {
-    let folder = crate::root().join("../shared/registry").join(folder);
+    let folder = crate::shared().join("registry").join(folder);
     let entries = std::fs::read_dir(&folder).with_context(|| folder.display().to_string())?;
     Ok(entries.flatten().map(|entry| entry.path()).sorted().collect())
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 /// The shared folder of evidence, beside the checkout.
 pub fn shared() -> PathBuf {
-    crate::root().join("../shared/evidence")
+    crate::shared().join("evidence")
 }
 
 fn table(path: &Path) -> anyhow::Result<Table> {

@@ -1,6 +1,7 @@
 //! Cuts follow-up where the period, the span of follow-up or the exposure changes.
 
 use super::{Cell, Wedge};
+use crate::cohort::MOST_PERIODS;
 use crate::cohort::{Calendar, Cohort, Times};
 use crate::methods::jackknife::Groups;
 use crate::methods::too_little;
@@ -9,7 +10,6 @@ use equipoise_estimators::{Covariates, Failure};
 use itertools::Itertools;
 use std::collections::BTreeMap;
 
-const MOST_PERIODS: f64 = 60.0;
 const SPANS: usize = 4;
 
 /// The starts of all periods but the first: at the crossovers, and at their usual gap outside them.
@@ -32,7 +32,7 @@ fn boundaries(
         .sorted_by(f64::total_cmp)
         .collect_vec();
     let usual = gaps.get(gaps.len() / 2).copied().unwrap_or(end / 12.0);
-    let step = length.unwrap_or(usual).max(end / MOST_PERIODS);
+    let step = length.unwrap_or(usual).max(end / MOST_PERIODS as f64);
     let steps =
         |from: f64, by: f64| (1..=MOST_PERIODS as u32).map(move |k| from + by * f64::from(k));
     let all = match (length, crossings.first().zip(crossings.last())) {

@@ -9,6 +9,7 @@ use crate::{Error, Recipe};
 use equipoise_patterns::Pattern;
 use equipoise_trial::Problem;
 use itertools::Itertools;
+use serde::Deserialize;
 use serde_json::{Map, Value};
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -25,27 +26,35 @@ struct Item {
     key: Key,
 }
 
+/// The objects of JSON Lines or of a JSON list.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "an object, or a list of objects")]
+enum Objects {
+    One(Map<String, Value>),
+    Many(Vec<Map<String, Value>>),
+}
+
 fn rows(path: &Path) -> Result<Vec<(String, Row)>, Problem> {
-    if copy::name_of(path).ends_with(".parquet") {
+    if [".parquet", ".csv", ".xlsx"].iter().any(|end| copy::name_of(path).ends_with(end)) {
         return copy::rows(path);
     }
-    let text = copy::text(path)?;
-    let lines = text.lines().zip(1..).filter(|own| !own.0.trim().is_empty());
-    let row = |(line, number): (&str, usize)| {
-        let place = format!("{}, line {number}", path.display());
-        let entries: Map<String, Value> = serde_json::from_str(line).map_err(|error| {
-            Problem::new("--from", format!("{place}: this is no JSON object ({error})"), MEND)
-        })?;
-        Ok((
-            place,
-            entries
-                .into_iter()
-                .filter(|own| !own.1.is_null())
-                .map(|(key, value)| (key.to_lowercase(), word(value)))
-                .collect(),
-        ))
-    };
-    lines.map(row).collect()
+    // Files that were joined each bring their byte-order mark.
+    let (text, mut rows) = (copy::text(path)?.replace('\u{feff}', ""), Vec::new());
+    for objects in serde_json::Deserializer::from_str(&text).into_iter() {
+        let place = |count: usize| format!("{}, item {}", path.display(), count + 1);
+        let unread =
+            |error| Problem::new("--from", format!("{}: {error}", place(rows.len())), MEND);
+        let objects = match objects.map_err(unread)? {
+            Objects::One(only) => vec![only],
+            Objects::Many(all) => all,
+        };
+        for entries in objects {
+            let stated = entries.into_iter().filter(|own| !own.1.is_null());
+            let row = stated.map(|(key, value)| (key.to_lowercase(), word(value))).collect();
+            rows.push((place(rows.len()), row));
+        }
+    }
+    Ok(rows)
 }
 
 fn item(path: &Path, place: &str, row: &Row, later: Option<&str>) -> Result<Item, Problem> {
@@ -108,7 +117,10 @@ fn task(Item { prompt, key }: &Item) -> Result<Task, Error> {
 pub(crate) fn source(recipe: &Recipe, seed: u64) -> Result<Source<'static>, Problem> {
     let root = copy::root(recipe, "TrialAtlasBench")?;
     let holds_items = |path: &Path| {
-        path == root || [".jsonl", ".parquet"].iter().any(|end| copy::name_of(path).ends_with(end))
+        path == root
+            || [".jsonl", ".ndjson", ".parquet"]
+                .iter()
+                .any(|end| copy::name_of(path).ends_with(end))
     };
     let near =
         copy::within(&if root.is_file() { root.with_file_name(".") } else { root.to_owned() });

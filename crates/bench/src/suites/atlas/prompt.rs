@@ -50,7 +50,7 @@ impl Prompt {
     /// A value may hold blank lines and labels of its own, so each label is looked for after the one
     /// before it. `None` if there is no title or no question.
     pub fn read(text: &str) -> Option<Self> {
-        let text = format!("\n\n{}", text.replace("\r\n", "\n").trim());
+        let text = format!("\n\n{}", text.replace("\r\n", "\n").replace('\u{a0}', " ").trim());
         let (mut starts, mut from) = (Vec::new(), 0);
         for label in LABELS {
             let mark = format!("\n\n{label}:");

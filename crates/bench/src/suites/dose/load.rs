@@ -8,6 +8,7 @@ use crate::suites::copy::{self, Row};
 use crate::{Error, Recipe};
 use equipoise_llm::fenced;
 use equipoise_trial::Problem;
+use equipoise_trial::names::plain;
 use itertools::{Itertools, chain};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -81,7 +82,8 @@ fn cell<'a>(row: &'a Row, name: &str) -> &'a str {
 
 /// The reference's answers, if they lead to its label. Some trials were labelled again afterwards.
 fn path(row: &Row, label: &str) -> Vec<(String, String)> {
-    let steps = cell(row, "tree_path").split(" -> ").filter_map(|own| own.split_once('='));
+    let path = cell(row, "tree_path").replace('→', "->");
+    let steps = path.split("->").map(str::trim).filter_map(|own| own.split_once('='));
     let steps = steps.map(|(node, answer)| (node.to_owned(), answer.to_owned())).collect_vec();
     let class = |name: &str| TREE.design(name).map(|own| own.1);
     let end = TREE.walk(&steps.iter().cloned().collect()).and_then(class);
@@ -96,7 +98,7 @@ fn trials(recipe: &Recipe) -> Result<Vec<Trial>, Problem> {
     let excerpts = recipe.excerpts.iter().flat_map(|own| copy::within(own)).collect_vec();
     let labels =
         table(root, "reference_standard", &["nct_id", "status", "label_primary"])?.into_iter();
-    let scored = labels.filter(|own| !cell(&own.1, "status").eq_ignore_ascii_case("out_of_scope"));
+    let scored = labels.filter(|own| plain(cell(&own.1, "status")) != "outofscope");
     let trial = |(place, row): (String, Row)| {
         let fault = |cause: String| {
             Problem::new(

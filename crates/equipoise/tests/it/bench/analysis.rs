@@ -2,7 +2,7 @@
 
 use super::{each_task, list, named, score};
 use crate::harness::number;
-use crate::registry::Home;
+use crate::home::Home;
 use serde_json::Value;
 
 fn key(home: &Home, task: &str) -> Value {

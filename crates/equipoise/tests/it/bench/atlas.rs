@@ -2,7 +2,8 @@
 
 use super::{each_task, named, score};
 use crate::harness::near;
-use crate::registry::{Home, id, lines};
+use crate::home::Home;
+use crate::registry::{id, lines};
 use crate::review::says;
 use equipoise_http::scripted::Server;
 use serde_json::{Value, json};
@@ -106,7 +107,7 @@ fn leaks_are_masked_unless_they_are_asked_for_and_the_builtin_agent_reviews() {
     near(&result["scores"]["task1_precision"], 0.5, 1e-9);
 
     home.write("items.jsonl", lines([item(1, ITEMS[0]), item(2, (1, "Z", ""))]));
-    home.fails("bench generate atlas --from items.jsonl --out bad", 2, &["line 2", "`Z`"]);
+    home.fails("bench generate atlas --from items.jsonl --out bad", 2, &["item 2", "`Z`"]);
 }
 
 #[test]

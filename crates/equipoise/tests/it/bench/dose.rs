@@ -1,7 +1,7 @@
 //! The dose suite, on invented trials and on the benchmark's own tables.
 
 use super::{each_task, list, named, score};
-use crate::registry::Home;
+use crate::home::Home;
 use crate::review::says;
 use equipoise_http::scripted::Server;
 use serde_json::json;

@@ -7,7 +7,7 @@ mod programme;
 #[cfg(unix)]
 mod runner;
 
-use crate::registry::Home;
+use crate::home::Home;
 use serde_json::Value;
 
 fn list<'a>(result: &'a Value, key: &str) -> &'a [Value] {

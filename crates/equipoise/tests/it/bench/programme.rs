@@ -1,7 +1,7 @@
 //! The `programme` suite, whose truth is the generator's.
 
 use super::{named, reasons, score};
-use crate::registry::Home;
+use crate::home::Home;
 
 #[test]
 fn the_built_in_agent_follows_the_evidence_and_gains_more_than_each_policy() {

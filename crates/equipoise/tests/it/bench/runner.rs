@@ -3,7 +3,7 @@
 use super::dose::with_tables;
 use super::{list, reasons};
 use crate::harness::warns;
-use crate::registry::Home;
+use crate::home::Home;
 use crate::review::says;
 use equipoise_http::scripted::{Server, Step};
 use serde_json::{Value, json};

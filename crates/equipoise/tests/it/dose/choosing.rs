@@ -117,11 +117,14 @@ fn a_terminal_is_asked_each_question_that_matters_once() {
     let answers = ["y", "OBD", "perhaps", "no", "4", "", "narrow", "", "low"];
     let script = Arc::new(Mutex::new((answers.into_iter(), Vec::new())));
     let heard = script.clone();
-    let context = Context::default().with_asker(Arc::new(move |prompt| {
-        let (answers, prompts) = &mut *heard.lock().unwrap();
-        prompts.push(prompt.to_owned());
-        answers.next().map(str::to_owned)
-    }));
+    let context = equipoise_operations::doors::with_asker(
+        Context::default(),
+        Arc::new(move |prompt| {
+            let (answers, prompts) = &mut *heard.lock().unwrap();
+            prompts.push(prompt.to_owned());
+            answers.next().map(str::to_owned)
+        }),
+    );
     let result =
         equipoise::call("dose_choose", json!({ "trials": 0 }), &context).unwrap().result().clone();
     let prompts = &script.lock().unwrap().1;

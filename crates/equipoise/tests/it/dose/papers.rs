@@ -243,9 +243,13 @@ fn backfill() {
         &[57.6, 56.7],
         10_000.0,
     );
-    all_near(&json!([backfilled["sample_size"], without["sample_size"]]), &[30.9, 23.9], 1.0);
+    all_near(
+        &json!([backfilled["expected_patients"], without["expected_patients"]]),
+        &[30.9, 23.9],
+        1.0,
+    );
     assert!(
-        number(&backfilled["months"]) < number(&without["months"]) + 0.3,
+        number(&backfilled["expected_months"]) < number(&without["expected_months"]) + 0.3,
         "backfill takes no longer"
     );
 }

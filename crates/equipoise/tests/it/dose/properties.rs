@@ -137,7 +137,7 @@ fn every_design_stops_when_the_lowest_dose_is_too_toxic() {
             (&json!(1.0), &json!(1.0)),
             "{name}"
         );
-        assert!(number(&own["sample_size"]) < 3.5, "{name}");
+        assert!(number(&own["expected_patients"]) < 3.5, "{name}");
     }
 }
 

@@ -32,10 +32,10 @@ fn the_mean_duration_is_that_of_trials_run_day_by_day() {
         characteristics(&trial, json!({})),
         characteristics(&trial, json!({ "backfill": 1, "trials": 10_000 })),
     );
-    near(&daily["months"], number(&exact["months"]), 0.04);
+    near(&daily["expected_months"], number(&exact["expected_months"]), 0.04);
     // With no DLT, each cohort takes three arrivals and one whole window.
     let clear = characteristics(&trial, json!({ "true_dlt": [0, 0, 0, 0], "window": "1 month" }));
-    near(&clear["months"], 3.0 * (1.0 + 1.0), 0.001);
+    near(&clear["expected_months"], 3.0 * (1.0 + 1.0), 0.001);
 }
 
 #[test]
@@ -74,7 +74,10 @@ fn pending_outcomes_shorten_a_trial_and_late_ones_cost_more_overdoses() {
     let of = |name: &str, late: f64| {
         characteristics(&with(&design(name), json!({ "late": late })), slow.clone())
     };
-    assert!(number(&of("tite-boin", 0.5)["months"]) < 0.75 * number(&of("boin", 0.5)["months"]));
+    assert!(
+        number(&of("tite-boin", 0.5)["expected_months"])
+            < 0.75 * number(&of("boin", 0.5)["expected_months"])
+    );
     assert!(
         number(&of("tite-crm", 0.9)["patients_overdosed"])
             > number(&of("tite-crm", 0.1)["patients_overdosed"]) + 1.0
@@ -88,7 +91,7 @@ fn a_comparison_finds_the_plateau_below_the_mtd() {
     let compared = characteristics(&with(&design("boin"), json!({ "compare_doses": 2 })), truth);
     assert_eq!((&plain["correct_doses"], &compared["correct_doses"]), (&json!([3]), &json!([2])));
     assert!(number(&plain["selection"][1]) < 0.3 && number(&compared["selection"][1]) > 0.7);
-    near(&compared["largest_size"], 18.0 + 2.0 * 20.0, 0.0);
+    near(&compared["largest_trial_patients"], 18.0 + 2.0 * 20.0, 0.0);
 }
 
 #[test]

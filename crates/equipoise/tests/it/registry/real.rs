@@ -4,6 +4,7 @@
 use super::*;
 use equipoise::{Context, call};
 use std::path::Path;
+use std::path::PathBuf;
 
 fn shared(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared").join(name)

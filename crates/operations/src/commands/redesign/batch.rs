@@ -2,6 +2,7 @@
 
 use super::shelf::Shelf;
 use super::{RedesignTrial, Redesigned, fresh_file};
+use crate::record_input::Rejections;
 use crate::response::{Answer, File, Shown};
 use crate::{Context, Error, batch};
 use equipoise_records::Record;
@@ -21,7 +22,8 @@ pub struct Counts {
     redesigned: u64,
     /// Those of them for which no edit is recommended.
     unchanged: u64,
-    rejected: u64,
+    #[serde(flatten)]
+    rejections: Rejections,
     /// How often each tactic is recommended.
     tactics: BTreeMap<String, u64>,
 }
@@ -68,23 +70,28 @@ impl RedesignTrial {
             Ok((result, (tactics, episode)))
         };
         let (mut counts, mut episodes) = (Counts::default(), Vec::new());
-        let (lines, rejections) =
-            batch::lines("redesign", &self.trial, context, work, |(tactics, episode)| {
+        let (lines, rejections) = batch::lines(
+            "redesign",
+            self.seed,
+            &self.trial,
+            context,
+            work,
+            |(tactics, episode)| {
                 counts.redesigned += 1;
                 counts.unchanged += u64::from(tactics.is_empty());
                 tactics.into_iter().for_each(|own| *counts.tactics.entry(own).or_default() += 1);
                 episodes.push(episode);
-            })?;
+            },
+        )?;
         warnings.extend(shelf().remember(&episodes));
-        counts.rejected = rejections.rejected;
-        let totals = [counts.redesigned, counts.unchanged, counts.rejected];
+        let totals = [counts.redesigned, counts.unchanged, rejections.rejected];
         let shown = Shown::Report(equipoise_views::redesign::batch(totals, &counts.tactics));
         Ok(Answer {
             errors: rejections.told(),
             warnings,
-            files: vec![File::new("redesigns.jsonl", lines)],
+            files: vec![File::new(batch::REDESIGNS, lines)],
             inputs: self.trial.path().into_iter().collect(),
-            ..Answer::new(Redesigned::Many(counts), shown)
+            ..Answer::new(Redesigned::Many(Counts { rejections, ..counts }), shown)
         })
     }
 }

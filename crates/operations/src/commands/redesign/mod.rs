@@ -5,10 +5,10 @@ mod shelf;
 
 use super::usual_seed;
 use crate::input::Input;
-use crate::operation::{Request, with_keys};
+use crate::operation::{Request, remaining_keys};
 use crate::record_input::Lookup;
 use crate::response::{Answer, File, Shown};
-use crate::trial_input::Reading;
+use crate::trial_input::AnyTrial;
 use crate::{Context, Error, desk, online, seal};
 use equipoise_llm::Allowance;
 use equipoise_records::Record;
@@ -40,9 +40,9 @@ pub struct RedesignTrial {
     #[arg(long, value_name = "KIND")]
     failure: Option<Failure>,
     /// A drug's label, as SPL XML or openFDA's JSON, beside those in the store. Repeat it for each.
-    #[arg(long = "label", value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     #[serde(default)]
-    labels: Vec<Input>,
+    label: Vec<Input>,
     /// The trial's real amendment or successor, to compare the edits with.
     #[arg(long, value_name = "TRIAL")]
     successor: Option<Input>,
@@ -75,7 +75,7 @@ pub struct RedesignTrial {
     #[serde(default = "usual_seed")]
     seed: u64,
     #[command(flatten)]
-    #[serde(flatten, deserialize_with = "with_keys")]
+    #[serde(flatten, deserialize_with = "remaining_keys")]
     lookup: Lookup,
     #[command(flatten)]
     #[serde(default)]
@@ -113,7 +113,7 @@ impl RedesignTrial {
     fn successor(&self, context: &Context) -> Result<Option<Record>, Error> {
         let Some(input) = &self.successor else { return Ok(None) };
         let cause = format!("{} holds more than one record", input.name());
-        let reading = Reading::of(input, &Lookup { id: None, ..self.lookup.clone() }, context)?;
+        let reading = AnyTrial::of(input, &Lookup { id: None, ..self.lookup.clone() }, context)?;
         Ok(Some(
             reading.ok_or_else(|| Problem::new("--successor", cause, "Give one trial."))?.record,
         ))
@@ -121,7 +121,7 @@ impl RedesignTrial {
 
     fn one(
         &self,
-        reading: Reading,
+        reading: AnyTrial,
         model: &Model,
         context: &Context,
     ) -> Result<Answer<Redesigned>, Error> {
@@ -177,10 +177,7 @@ impl RedesignTrial {
                 ..File::new("redesigned.toml", seal::sealed(&result.trial_file))
             },
             File::new("redline.html", redline.to_html()),
-            File::new(
-                "redline.docx",
-                redline.to_word().map_err(|own| Error::Failed(own.to_string()))?,
-            ),
+            File::new("redline.docx", redline.to_word().map_err(Error::failed)?),
         ];
         let shown = Shown::Report(equipoise_views::redesign::report(record, &result));
         let inputs = self.successor.iter().chain([&self.trial]).filter_map(Input::path).collect();
@@ -215,7 +212,7 @@ impl Request for RedesignTrial {
             .into());
         }
         let model = context.risk_model(self.risk_model.as_deref())?;
-        match Reading::of(&self.trial, &self.lookup, context)? {
+        match AnyTrial::of(&self.trial, &self.lookup, context)? {
             Some(reading) => self.one(reading, &model, context),
             None => self.many(&model, context),
         }

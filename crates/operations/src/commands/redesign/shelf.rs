@@ -53,7 +53,7 @@ impl Shelf {
         context: &Context,
         warnings: &mut Vec<String>,
     ) -> Result<Self, Error> {
-        let given = request.labels.iter().map(|own| labels_in(own, context));
+        let given = request.label.iter().map(|own| labels_in(own, context));
         let given = given.collect::<Result<Vec<_>, _>>()?.concat();
         let store = request.lookup.optional_store(context, warnings)?;
         let remembering = store.as_ref().filter(|_| !request.no_memory);

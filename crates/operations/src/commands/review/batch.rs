@@ -4,6 +4,7 @@
 
 use super::{ReviewTrial, Reviewed};
 use crate::operation::Request;
+use crate::record_input::Rejections;
 use crate::response::{Answer, File, Shown};
 use crate::shard::{Job, Parts, sha256};
 use crate::{Context, Error, batch};
@@ -20,7 +21,8 @@ use std::collections::{BTreeMap, HashMap};
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Counts {
     reviewed: u64,
-    rejected: u64,
+    #[serde(flatten)]
+    rejections: Rejections,
     /// How many trials each rule found a fault in.
     found: BTreeMap<String, u64>,
 }
@@ -39,15 +41,18 @@ fn counted<R: Serialize>(
     work: impl Fn(&Record) -> Result<Done<R>, Error> + Sync,
 ) -> Result<Answer<Counts>, Error> {
     let mut counts = Counts::default();
-    let (lines, rejections) = batch::lines("review", &request.trial, context, work, |rules| {
-        counts.reviewed += 1;
-        rules.into_iter().for_each(|rule| *counts.found.entry(rule).or_default() += 1);
-    })?;
-    counts.rejected = rejections.rejected;
-    let shown =
-        Shown::Report(equipoise_views::reviews(counts.reviewed, counts.rejected, &counts.found));
-    let (errors, files) = (rejections.told(), vec![File::new("reviews.jsonl", lines)]);
-    Ok(Answer { errors, files, ..Answer::new(counts, shown) })
+    let (lines, rejections) =
+        batch::lines("review", request.seed, &request.trial, context, work, |rules| {
+            counts.reviewed += 1;
+            rules.into_iter().for_each(|rule| *counts.found.entry(rule).or_default() += 1);
+        })?;
+    let shown = Shown::Report(equipoise_views::reviews(
+        counts.reviewed,
+        rejections.rejected,
+        &counts.found,
+    ));
+    let (errors, files) = (rejections.told(), vec![File::new(batch::REVIEWS, lines)]);
+    Ok(Answer { errors, files, ..Answer::new(Counts { rejections, ..counts }, shown) })
 }
 
 impl ReviewTrial {

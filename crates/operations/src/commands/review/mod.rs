@@ -6,11 +6,11 @@ pub use batch::{Counts, merged};
 
 use super::usual_seed;
 use crate::input::Input;
-use crate::operation::{Request, with_keys};
+use crate::operation::{Request, remaining_keys};
 use crate::record_input::Lookup;
 use crate::response::{Answer, File, Shown};
 use crate::shard::Part;
-use crate::trial_input::Reading;
+use crate::trial_input::AnyTrial;
 use crate::{Context, Error, desk, online, seal};
 use equipoise_review::{Review, Sources, review};
 use equipoise_risk::Model;
@@ -37,7 +37,7 @@ pub struct ReviewTrial {
     /// The team neither recalls lessons from the store nor adds to them.
     #[arg(long)]
     #[serde(default)]
-    no_lessons: bool,
+    no_memory: bool,
     /// A risk-model.bin from `registry train`, in place of the default model.
     #[arg(long, value_name = "FILE")]
     risk_model: Option<PathBuf>,
@@ -49,7 +49,7 @@ pub struct ReviewTrial {
     #[arg(long, value_name = "PART/PARTS")]
     shard: Option<Shard>,
     #[command(flatten)]
-    #[serde(flatten, deserialize_with = "with_keys")]
+    #[serde(flatten, deserialize_with = "remaining_keys")]
     lookup: Lookup,
     #[command(flatten)]
     #[serde(default)]
@@ -68,7 +68,7 @@ pub enum Reviewed {
 impl ReviewTrial {
     fn one(
         &self,
-        reading: Reading,
+        reading: AnyTrial,
         model: &Model,
         context: &Context,
     ) -> Result<Answer<Reviewed>, Error> {
@@ -91,7 +91,7 @@ impl ReviewTrial {
         }
         let mut files = Vec::new();
         if let Some(client) = client.filter(|_| result.scope.reviewed) {
-            let memory = store.as_mut().filter(|_| !self.no_lessons);
+            let memory = store.as_mut().filter(|_| !self.no_memory);
             let desk = desk::Operations {
                 store: self.lookup.store.as_deref(),
                 online: self.online,
@@ -133,7 +133,7 @@ impl Request for ReviewTrial {
 
     fn answer(self, context: &Context) -> Result<Answer<Reviewed>, Error> {
         let model = context.risk_model(self.risk_model.as_deref())?;
-        match (Reading::of(&self.trial, &self.lookup, context)?, self.shard) {
+        match (AnyTrial::of(&self.trial, &self.lookup, context)?, self.shard) {
             (Some(reading), None) => self.one(reading, &model, context),
             (Some(_), Some(_)) => Err(Problem::new(
                 "--shard",

@@ -21,8 +21,7 @@ const MOST_WORDS: usize = 1_000_000;
 const AS_JATS: &str = "Give it as JATS XML, or as a PDF whose text can be selected and copied.";
 
 pub fn read(bytes: &[u8]) -> Result<Paper, Fault> {
-    let passed_on = |fault: equipoise_pdf::Fault| Fault { cause: fault.cause, mend: fault.mend };
-    let document = Document::open(bytes).map_err(passed_on)?;
+    let document = Document::open(bytes)?;
     let too_long = || {
         let cause = format!("this PDF has over {MOST_PAGES} pages or a million words");
         Fault::new(cause, "Save the pages of the article alone.")
@@ -52,7 +51,7 @@ pub fn read(bytes: &[u8]) -> Result<Paper, Fault> {
         phrases.iter().filter(|own| own.text.contains(char::REPLACEMENT_CHARACTER)).count();
     if phrases.is_empty() {
         let is_scan = || Fault::new("this PDF has no text, so it may be a scan", AS_JATS);
-        return Err(faults.pop().map_or_else(is_scan, passed_on));
+        return Err(faults.pop().unwrap_or_else(is_scan));
     }
     if unnamed * 2 > phrases.len() {
         return Err(Fault::new("this PDF's fonts do not say which letters they draw", AS_JATS));

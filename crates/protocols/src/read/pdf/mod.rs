@@ -7,7 +7,7 @@ mod running;
 mod visible;
 
 use super::block::{self, Block, Contents, Form};
-use equipoise_pdf::{Document, Fault, Word};
+use equipoise_pdf::{Document, Word};
 use equipoise_trial::Problem;
 use flow::Type;
 use itertools::Itertools;
@@ -23,15 +23,11 @@ struct Sheet {
     height: f64,
 }
 
-fn problem(fault: Fault) -> Problem {
-    Problem::value(fault.cause, fault.mend)
-}
-
 pub fn read(bytes: &[u8]) -> Result<Contents, Problem> {
-    let document = Document::open(bytes).map_err(problem)?;
+    let document = Document::open(bytes).map_err(Problem::from)?;
     let (mut sheets, mut notes, mut words) = (Vec::new(), visible::Notes::default(), 0);
     for (index, number) in (0..document.pages()).zip(1..) {
-        let page = document.page(index).map_err(problem)?;
+        let page = document.page(index).map_err(Problem::from)?;
         let (ruling, height) = (Ruling::of(&page), page.height);
         let sheet = Sheet { words: notes.shown(page, number), ruling, height };
         words += sheet.words.len();
