@@ -68,7 +68,7 @@ pub fn check_folder(folder: &Path, context: &Context) -> Result<(), Error> {
 
 /// Writes one file.
 pub fn save(folder: &Path, name: &str, bytes: &[u8], context: &Context) -> Result<(), Error> {
-    folder::write(folder, &[File::new(name, bytes)], context)
+    folder::Folder::open(folder, context)?.write(&[File::new(name, bytes)])
 }
 
 /// Reads a file that was written.

@@ -22,7 +22,44 @@ pub fn locate(folder: &Path, context: &Context) -> Result<PathBuf, Error> {
     }
 }
 
-/// Keeps other commands out of a folder, where the system can, and removes what a killed one left.
+/// A folder for files, which other commands are kept out of where the system can do so.
+pub struct Folder<'a> {
+    named: &'a Path,
+    pub real: PathBuf,
+    _lock: Option<std::fs::File>,
+}
+
+impl<'a> Folder<'a> {
+    /// Makes the folder if need be, and waits for its turn there.
+    pub fn open(named: &'a Path, context: &Context) -> Result<Self, Error> {
+        let real = locate(named, context)?;
+        std::fs::create_dir_all(&real).map_err(|error| unwritten(named, &error))?;
+        Ok(Self { named, _lock: locked(&real), real })
+    }
+
+    /// Writes every file under a temporary name before any takes its own, so that a full disk leaves
+    /// the last report whole. `result.json` goes first and comes back last, so where there is one, all
+    /// of its run's files are in place. A link of a file's name is replaced, and not followed.
+    pub fn write(&self, files: &[File]) -> Result<(), Error> {
+        let write = || {
+            let each = files.iter().map(|own| Ok((&own.name, stage(&self.real, own)?)));
+            let mut staged = each.collect::<std::io::Result<Vec<_>>>()?;
+            staged.sort_by_key(|own| own.0 == RESULT);
+            if staged.last().is_some_and(|own| own.0 == RESULT) {
+                let _ = std::fs::remove_file(self.real.join(RESULT));
+            }
+            let mut each = staged.into_iter();
+            each.try_for_each(|(name, own)| Ok(own.persist(self.real.join(name)).map(drop)?))
+        };
+        write().map_err(|error| unwritten(self.named, &error))
+    }
+
+    pub fn remove(&self, name: &str) -> Result<(), Error> {
+        std::fs::remove_file(self.real.join(name)).map_err(|error| unwritten(self.named, &error))
+    }
+}
+
+/// Locks a folder, and removes what a killed command left in it.
 fn locked(folder: &Path) -> Option<std::fs::File> {
     let lock = std::fs::File::open(folder).ok().filter(|own| own.lock().is_ok())?;
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
@@ -32,26 +69,7 @@ fn locked(folder: &Path) -> Option<std::fs::File> {
     Some(lock)
 }
 
-/// Writes every file under a temporary name before any takes its own, so that a full disk leaves
-/// the last report whole. `result.json` goes first and comes back last, so where there is one, all
-/// of its run's files are in place. A link of a file's name is replaced, and not followed.
-pub fn write(folder: &Path, files: &[File], context: &Context) -> Result<(), Error> {
-    let real = &locate(folder, context)?;
-    let write = || {
-        std::fs::create_dir_all(real)?;
-        let _lock = locked(real);
-        let each = files.iter().map(|own| Ok((&own.name, stage(real, own)?)));
-        let mut staged = each.collect::<std::io::Result<Vec<_>>>()?;
-        staged.sort_by_key(|own| own.0 == RESULT);
-        if staged.last().is_some_and(|own| own.0 == RESULT) {
-            let _ = std::fs::remove_file(real.join(RESULT));
-        }
-        staged.into_iter().try_for_each(|(name, own)| Ok(own.persist(real.join(name)).map(drop)?))
-    };
-    write().map_err(|error| unwritten(folder, &error))
-}
-
-pub fn unwritten(folder: &Path, error: &std::io::Error) -> Error {
+fn unwritten(folder: &Path, error: &std::io::Error) -> Error {
     Error::Failed(format!("cannot write into {}: {error}", folder.display()))
 }
 

@@ -1,7 +1,8 @@
 //! What an operation gives back: a JSON result, words for people, and files.
 
 use crate::envelope::{Provenance, enveloped};
-use crate::{Context, Error, doors, folder, seal};
+use crate::folder::{self, Folder};
+use crate::{Context, Error, doors, seal};
 use equipoise_report::{Document, printable};
 use equipoise_trial::{Problem, Source};
 use serde::Serialize;
@@ -81,19 +82,21 @@ pub struct File {
     pub bytes: Vec<u8>,
     /// Whether users edit this file, so that their edits must not be replaced.
     pub editable: bool,
+    /// For a record that only grows, whether it holds all that an existing one does.
+    pub(crate) extends: Option<Extends>,
 }
+
+type Extends = fn(new: &[u8], existing: &[u8]) -> bool;
 
 impl File {
     pub(crate) fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.into(), bytes: bytes.into(), editable: false }
+        Self { name: name.into(), bytes: bytes.into(), editable: false, extends: None }
     }
 
-    /// Whether this file may take the place of one with these bytes. An editable file replaces only
-    /// its own copy, or one that the same kind of operation wrote, and that no one has edited since.
+    /// Whether this editable file may take the place of one with these bytes. It replaces only its
+    /// own copy, or one that the same kind of operation wrote, and that no one has edited since.
     fn may_replace(&self, existing: &[u8]) -> bool {
-        !self.editable
-            || self.bytes == existing
-            || [&self.bytes[..], existing].into_iter().all(seal::is_unbroken)
+        self.bytes == existing || [&self.bytes[..], existing].into_iter().all(seal::is_unbroken)
     }
 }
 
@@ -160,30 +163,34 @@ impl Response {
     }
 
     /// Writes [`Response::files`] into a folder, as `--out` does, and returns their names. It replaces
-    /// no input and no file that a user has edited.
+    /// no input, no file that a user has edited, and no record of decisions that it does not extend.
     pub fn write_into(&self, folder: &Path, context: &Context) -> Result<Vec<String>, Error> {
-        let (real, files) = (folder::locate(folder, context)?, self.files()?);
+        let files = self.files()?;
+        let place = Folder::open(folder, context)?;
         let canonical = |path: &Path| context.locate(path).ok()?.canonicalize().ok();
         let inputs: Vec<PathBuf> = self.inputs.iter().filter_map(|own| canonical(own)).collect();
-        let old = |name: &str| doors::saved(&real.join(name), context);
-        let is_taken = |file: &&File| {
-            let path = real.join(&file.name);
-            let is_edited = || !old(&file.name).is_ok_and(|own| file.may_replace(&own));
-            canonical(&path).is_some_and(|own| inputs.contains(&own))
-                || (file.editable && path.exists() && is_edited())
-        };
-        if let Some(taken) = files.iter().find(is_taken) {
-            let cause = format!("{} already exists", folder.join(&taken.name).display());
-            let mend = "Name another folder, or move that file first.";
-            return Err(Problem::new("--out", cause, mend).into());
+        let old = |name: &str| doors::saved(&place.real.join(name), context);
+        for file in files.iter().filter(|own| place.real.join(&own.name).exists()) {
+            let refused = |cause: &str, mend: &str| {
+                let cause = format!("{} {cause}", folder.join(&file.name).display());
+                Err(Problem::new("--out", cause, mend).into())
+            };
+            let unless =
+                |is_safe: &dyn Fn(&[u8]) -> bool| !old(&file.name).is_ok_and(|own| is_safe(&own));
+            if canonical(&place.real.join(&file.name)).is_some_and(|own| inputs.contains(&own))
+                || (file.editable && unless(&|own| file.may_replace(own)))
+            {
+                return refused("already exists", "Name another folder, or move that file first.");
+            } else if file.extends.is_some_and(|extends| unless(&|own| extends(&file.bytes, own))) {
+                let mend = "Decide again with this folder as --out, so that they are read first.";
+                return refused("holds decisions that this result does not", mend);
+            }
         }
-        folder::write(folder, &files, context)?;
+        place.write(&files)?;
         // An earlier run's unedited file would now mislead.
         let mut stale =
             self.withdrawn.iter().filter(|own| old(own).is_ok_and(|it| seal::is_unbroken(&it)));
-        stale
-            .try_for_each(|own| std::fs::remove_file(real.join(own)))
-            .map_err(|error| folder::unwritten(folder, &error))?;
+        stale.try_for_each(|own| place.remove(own))?;
         Ok(files.into_iter().map(|own| own.name).collect())
     }
 

@@ -197,6 +197,26 @@ fn each_decision_is_recorded_and_gives_a_trial_that_design_reads() {
 }
 
 #[test]
+fn of_two_decisions_made_at_once_the_second_does_not_wipe_the_first_from_the_record() {
+    let (home, context) = (with_a_winner(), equipoise::Context::default());
+    let (folder, rules) = (home.path("dossier"), home.path("p.toml"));
+    home.json(&format!("{NOMINATE} --out dossier"));
+    let decide = |name: &str, benefit| {
+        trial(&home, name, 1000, benefit, 0.0);
+        let request = json!({ "programme": rules, "phase1": home.path(name), "out": folder });
+        equipoise::call("programme_decide", request, &context).unwrap()
+    };
+    let (first, second) = (decide("a.csv", 0.12), decide("b.csv", 0.1));
+    first.write_into(&folder, &context).unwrap();
+    let refusal = second.write_into(&folder, &context).unwrap_err().to_string();
+    assert!(refusal.contains("holds decisions that this result does not"), "{refusal}");
+
+    decide("b.csv", 0.1).write_into(&folder, &context).unwrap();
+    let record = std::fs::read_to_string(folder.join("decisions.json")).unwrap();
+    assert!(record.contains("a.csv") && record.contains("b.csv"));
+}
+
+#[test]
 fn phases_out_of_order_and_a_design_over_budget_are_refused() {
     let home = with_a_winner();
     trial(&home, "1.csv", 1000, 0.12, 0.0);

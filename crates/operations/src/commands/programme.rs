@@ -49,12 +49,17 @@ struct Dossier {
     stamp: Stamp,
 }
 
-fn record_in(input: &Input, context: &Context) -> Result<Record, Problem> {
-    let (name, bytes) = input.bytes("the record", context)?;
-    stored::read_json(&name, &bytes, record::FORMAT, |cause| {
+fn read_record(name: &str, bytes: &[u8]) -> Result<Record, Problem> {
+    stored::read_json(name, bytes, record::FORMAT, |cause| {
         let mend = "Give the decisions.json of an earlier decision.";
         Problem::value(format!("{name}: {cause}"), mend)
     })
+}
+
+/// Whether a record holds every decision of another, to which a second command may have added.
+fn extends(new: &[u8], existing: &[u8]) -> bool {
+    let both = read_record(RECORD, new).ok().zip(read_record(RECORD, existing).ok());
+    both.is_some_and(|(new, old)| old.decisions.iter().all(|own| new.decisions.contains(own)))
 }
 
 impl Keeping {
@@ -76,7 +81,9 @@ impl Keeping {
             .find(|own| context.exists(own))
             .map(Input::Path);
         for input in there.iter().chain(&self.record) {
-            let new = record_in(input, context)
+            let new = input
+                .bytes("the record", context)
+                .and_then(|(name, bytes)| read_record(&name, &bytes))
                 .map_err(|own| own.at("--record"))?
                 .decisions
                 .into_iter()
@@ -113,7 +120,8 @@ impl Dossier {
 fn files(decisions: &[Entry], next: Option<&NextPhase>) -> Result<Vec<File>, Error> {
     let record =
         serde_json::to_vec_pretty(&Record { decisions: decisions.to_vec(), ..Record::default() });
-    let record = File::new(RECORD, record.map_err(Error::failed)?);
+    let record =
+        File { extends: Some(extends), ..File::new(RECORD, record.map_err(Error::failed)?) };
     let trial = next.map(|own| File {
         editable: true,
         ..File::new("trial.toml", seal::sealed(&own.trial_file))
