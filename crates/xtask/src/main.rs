@@ -99,6 +99,8 @@ enum Task {
     },
     /// Time `serve`: one request, fifty clients for a minute, and a request beside a long job.
     BenchServe,
+    /// Time each main command at a usual size and at ten times that. Needs pdfunite.
+    BenchGrowth,
     /// Time a Python call, and a grid on one Dask worker and on two. The package must be installed.
     BenchPython,
     /// Simulate trials of known truth, and count how often the intervals of `analyze` cover it.
@@ -166,6 +168,7 @@ fn main() -> anyhow::Result<()> {
         Task::SuiteKeys { tasks, seed } => suite_keys::check_keys(tasks, seed),
         Task::BenchProgramme => bench::suites::programme(),
         Task::Nomination { extracts, seed } => nomination::print(extracts.max(1), seed),
+        Task::BenchGrowth => bench::growth::run(),
         Task::BenchPython => bench::python(),
         Task::BenchServe => bench::serve::run(),
         Task::Digitize { seed, figures } => evidence::digitize::print(seed, figures),

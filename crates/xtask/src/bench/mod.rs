@@ -7,6 +7,7 @@ pub mod analyze;
 pub mod digitize;
 pub mod dose;
 pub mod evidence;
+pub mod growth;
 pub mod redesign;
 pub mod registry;
 pub mod review;
@@ -112,5 +113,6 @@ fn peak_memory(command: &mut Command) -> anyhow::Result<Option<f64>> {
         peak = memory_of(child.id(), "VmHWM").or(peak);
         std::thread::sleep(Duration::from_millis(5));
     }
+    ensure!(child.wait()?.success(), "{command:?} failed");
     Ok(peak)
 }
