@@ -499,7 +499,7 @@ def analyze(
     alpha_one_sided: float | None = ...,
     information: Sequence[float] = ...,
     spending: Text | None = ...,
-    critical_z: float | None = ...,
+    efficacy_z: float | None = ...,
     next_power: float | None = ...,
     next_alpha_one_sided: float | None = ...,
     next_allocation: float | None = ...,

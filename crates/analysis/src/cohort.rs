@@ -51,6 +51,7 @@ pub struct Values {
     pub exposure: Option<Vec<f64>>,
     /// Its levels are in order of time.
     pub visit: Option<Factor>,
+    pub is_last_visit_known: bool,
 }
 
 /// Of a stepped wedge.
@@ -161,6 +162,7 @@ impl Cohort {
                     value: pick(&values.value, rows),
                     exposure: numbers(&values.exposure),
                     visit: factor(&values.visit),
+                    is_last_visit_known: values.is_last_visit_known,
                 }),
             },
             covariates: self.covariates.iter().map(|variable| variable.select(rows)).collect(),

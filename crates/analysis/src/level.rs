@@ -63,7 +63,7 @@ pub fn check_ranges(options: &Options) -> Result<(), Problem> {
         ("--level", options.level, [0.5, 0.999999], 0.95),
         ("--delta", options.delta, [0.0, 1.0], 0.1),
         ("--alpha-one-sided", options.alpha_one_sided, [1e-7, 0.25], 0.025),
-        ("--critical-z", options.critical_z, [0.5, 8.0], 2.298),
+        ("--efficacy-z", options.efficacy_z, [0.5, 8.0], 2.298),
         ("--next-power", options.next_power, [0.5, 0.999], 0.9),
         ("--next-alpha-one-sided", options.next_alpha_one_sided, [1e-6, 0.25], 0.025),
         ("--next-allocation", options.next_allocation, [0.1, 10.0], 2.0),
@@ -100,10 +100,10 @@ pub fn find(
         }
     };
     let level = options.level.unwrap_or(equipoise_trial::wording::short(1.0 - 2.0 * alpha, 12));
-    let stated = options.critical_z.is_some() || !options.information.is_empty();
+    let stated = options.efficacy_z.is_some() || !options.information.is_empty();
     let interim = match plan.filter(|plan| plan.has_interims()) {
         Some(_) if stated => {
-            let mend = "Give --earlier-looks, and leave out --information and --critical-z.";
+            let mend = "Give --earlier-looks, and leave out --information and --efficacy-z.";
             return Err(Problem::new("--information", "the plan already fixes the looks", mend));
         }
         Some(plan) => Some(planned(plan, options, alpha, cohort, warnings)?),
@@ -116,9 +116,9 @@ pub fn find(
     };
     let confidence = match &interim {
         Some(interim) if plan.is_some() => {
-            Confidence { level: 1.0 - 2.0 * alpha, z: interim.critical_z }
+            Confidence { level: 1.0 - 2.0 * alpha, z: interim.efficacy_z }
         }
-        Some(interim) => Confidence { level, z: interim.critical_z },
+        Some(interim) => Confidence { level, z: interim.efficacy_z },
         None => Confidence::fixed(level),
     };
     Ok(Levels { confidence, alpha, interim })
@@ -126,8 +126,8 @@ pub fn find(
 
 /// The bound from the flags alone.
 fn unplanned(options: &Options, alpha: f64) -> Result<Interim, Problem> {
-    if let Some(critical_z) = options.critical_z {
-        return Ok(Interim { look: None, critical_z, futility_z: None, earlier_looks: Vec::new() });
+    if let Some(efficacy_z) = options.efficacy_z {
+        return Ok(Interim { look: None, efficacy_z, futility_z: None, earlier_looks: Vec::new() });
     }
     let shares = &options.information;
     let rising = [0.01].iter().chain(shares).tuple_windows().all(|(a, b)| *b >= a * LEAST_GROWTH);
@@ -146,11 +146,11 @@ fn unplanned(options: &Options, alpha: f64) -> Result<Interim, Problem> {
         .map_err(|p: Problem| p.at("--spending"))?;
     let spending = spending.unwrap_or(Spending::OBrienFleming);
     let spent = shares.iter().map(|&share| spent(spending, alpha, share)).collect_vec();
-    let critical_z = efficacy_bounds(shares, &spent, &no_futility(shares.len()))[shares.len() - 1];
-    match critical_z.is_finite() {
+    let efficacy_z = efficacy_bounds(shares, &spent, &no_futility(shares.len()))[shares.len() - 1];
+    match efficacy_z.is_finite() {
         true => Ok(Interim {
             look: Some(shares.len()),
-            critical_z,
+            efficacy_z,
             futility_z: None,
             earlier_looks: Vec::new(),
         }),
@@ -202,6 +202,11 @@ fn planned(
         stands_for = looks.iter().map(|look| look.0).filter(|&look| look < now).collect();
         stands_for.resize(earlier.len(), 0);
     }
+    if options.earlier_looks.last().is_some_and(|&last| last >= count) {
+        let cause = format!("these data have a count of {count}, which is not past the last look");
+        let mend = "List only the looks before this one.";
+        return Err(Problem::new("--earlier-looks", cause, mend));
+    }
     let counts = earlier.iter().copied().chain([count]).collect_vec();
     let observed = Observed {
         endpoint: Some(plan.endpoint.name.clone()),
@@ -213,8 +218,8 @@ fn planned(
         alpha: Some(alpha),
         ..Observed::default()
     };
-    let monitoring =
-        monitor(plan.trial, &observed).map_err(|problem| match problem.key.as_str() {
+    let monitoring = monitor(plan.trial, &observed).map_err(|problem| {
+        match problem.key.split('[').next().unwrap_or_default() {
             "--events" | "--patients" if options.earlier_looks.is_empty() => problem.at("--plan"),
             "--events" | "--patients" => problem.at("--earlier-looks"),
             "--looks" => Problem::new(
@@ -223,8 +228,9 @@ fn planned(
                 format!("Give one of {}.", series(looks.iter().map(|look| look.0))),
             ),
             _ => problem,
-        })?;
-    let critical_z =
+        }
+    })?;
+    let efficacy_z =
         monitoring.efficacy_z.get(counts.len() - 1).copied().flatten().ok_or_else(|| {
             let cause =
                 format!("the plan has no test of `{}` at a count of {count}", plan.endpoint.name);
@@ -240,5 +246,5 @@ fn planned(
     let futility_z = monitoring.futility_z.get(counts.len() - 1).copied().flatten();
     let futility_z =
         futility_z.filter(|_| !monitoring.is_final && !design.model.futility_on_log_rank());
-    Ok(Interim { look: Some(monitoring.look), critical_z, futility_z, earlier_looks: earlier })
+    Ok(Interim { look: Some(monitoring.look), efficacy_z, futility_z, earlier_looks: earlier })
 }

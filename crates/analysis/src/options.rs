@@ -183,7 +183,7 @@ pub struct Options {
     pub spending: Option<String>,
     /// In place of `information`: this look's efficacy bound.
     #[arg(long, value_name = "Z", help_heading = LOOKS)]
-    pub critical_z: Option<f64>,
+    pub efficacy_z: Option<f64>,
 
     /// The next trial's power; 0.9 by default.
     #[arg(long, value_name = "POWER", help_heading = NEXT)]

@@ -51,9 +51,11 @@ impl<'a> Plan<'a> {
     /// Refuses keys that the planned test cannot honour.
     fn checked(self) -> Result<Self, Problem> {
         let index = self.trial.endpoints.iter().position(|own| std::ptr::eq(own, self.endpoint));
+        let place = format!("endpoint[{}]", index.unwrap_or(0));
         let refuse = |key: &str, cause: &str, mend: &str| {
-            Err(Problem::new(format!("endpoint[{}].{key}", index.unwrap_or(0)), cause, mend))
+            Err(Problem::new(format!("{place}.{key}"), cause, mend))
         };
+        self.endpoint.check_direction().map_err(|problem| problem.within(&place))?;
         let is_inferior = self.endpoint.noninferiority_margin.is_some();
         let key = if is_inferior { "noninferiority_margin" } else { "superiority_margin" };
         let must_exceed_one = is_inferior == (self.better() == Direction::Lower);

@@ -2,10 +2,11 @@
 
 use crate::choice;
 use crate::cohort::Cohort;
-use crate::data::Data;
+use crate::data::{Data, visits};
 use crate::options::{Direction, TimeUnit};
 use crate::plan::Plan;
 use crate::result::Estimand;
+use crate::variable::Factor;
 use crate::wording::significant;
 use equipoise_trial::{Kind, Problem, Test};
 
@@ -37,9 +38,39 @@ fn usual_horizon(cohort: &Cohort) -> f64 {
     }
 }
 
+/// The visit at the plan's time of assessment, or else the last.
+fn usual_visit(
+    visit: &Factor,
+    is_last_known: bool,
+    plan: Option<&Plan<'_>>,
+    warnings: &mut Vec<String>,
+) -> Result<Option<String>, Problem> {
+    let time = plan.and_then(|plan| plan.endpoint.assessed_at);
+    if let Some(planned) = time.and_then(|time| visits::planned(visit, time)) {
+        return Ok(Some(planned.clone()));
+    } else if !is_last_known {
+        let cause = format!("the names in `{}` do not settle which visit is the last", visit.name);
+        let mend = format!(
+            "Give the visit to compare, or number the visits in a column `{}N`.",
+            visit.name
+        );
+        return Err(Problem::new("--at-visit", cause, mend));
+    }
+    warnings.extend(time.map(|_| {
+        "No visit is named for the plan's `assessed_at`, so the last one is compared. For another, \
+         give --at-visit."
+            .to_owned()
+    }));
+    Ok(visit.levels.last().cloned())
+}
+
 /// Refuses a question that these data do not have.
 fn check(data: &Data<'_>, plan: Option<&Plan<'_>>) -> Result<(), Problem> {
     let (options, cohort) = (&data.options, &data.cohort);
+    if plan.zip(options.better).is_some_and(|(plan, better)| plan.better() != better) {
+        let mend = "Leave it out, or correct `better` in the plan's [[endpoint]].";
+        return Err(Problem::new("--better", "the plan takes the other way to be good", mend));
+    }
     plan.map(|plan| choice::check_fits("--plan", plan.estimand(), cohort)).transpose()?;
     if plan.is_some_and(|plan| plan.endpoint.kind != cohort.kind()) {
         return Err(Problem::new(
@@ -154,6 +185,10 @@ pub fn read(data: &mut Data<'_>, plan: Option<&Plan<'_>>) -> Result<Question, Pr
             let code =
                 data.frame.field("--visit", &visit.name)?.code("--at-visit", &levels, name)?;
             Some(visit.levels[code as usize].clone())
+        }
+        (Some(visit), None) if cohort.kind() == Kind::Continuous && cohort.cluster.is_none() => {
+            let is_last_known = cohort.values().is_ok_and(|own| own.is_last_visit_known);
+            usual_visit(visit, is_last_known, plan, warnings)?
         }
         (visit, None) => visit.and_then(|visit| visit.levels.last().cloned()),
     };

@@ -159,7 +159,7 @@ pub fn planned(
         }
     };
     let crosses = |(z, p): (f64, f64)| {
-        levels.interim.as_ref().map_or(p <= levels.alpha, |look| z >= look.critical_z)
+        levels.interim.as_ref().map_or(p <= levels.alpha, |look| z >= look.efficacy_z)
     };
     PlannedTest {
         endpoint: plan.endpoint.name.clone(),

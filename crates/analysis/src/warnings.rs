@@ -101,7 +101,6 @@ pub fn complete(
     let is_time = study.all.kind() == Kind::TimeToEvent;
     let idle = [
         ("--endpoint", options.endpoint.is_some() && plan.is_none()),
-        ("--better", options.better.is_some_and(|better| analysis.better != Some(better))),
         ("--level", options.level.is_some_and(|level| level != primary.level)),
         ("--spending", options.spending.is_some() && options.information.is_empty()),
         (

@@ -116,7 +116,7 @@ pub struct AtAlpha {
     /// The z at or above which the hypothesis is rejected; `null` where there is no test.
     pub efficacy_z: Vec<Option<f64>>,
     /// The one-sided normal tail beyond each bound.
-    pub nominal_p: Vec<Option<f64>>,
+    pub nominal_p_one_sided: Vec<Option<f64>>,
     /// The same bounds as approximate estimates, on `effect.estimate_scale`.
     pub efficacy_effect: Vec<Option<f64>>,
     /// `power` by each look.

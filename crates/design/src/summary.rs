@@ -17,7 +17,7 @@ pub fn finite(values: &[f64]) -> Vec<Option<f64>> {
 }
 
 /// The one-sided p-value at each bound that is there.
-pub fn nominal_p(bounds: &[f64]) -> Vec<Option<f64>> {
+pub fn nominal_p_one_sided(bounds: &[f64]) -> Vec<Option<f64>> {
     finite(bounds).into_iter().map(|z| z.map(normal::tail)).collect()
 }
 
@@ -132,7 +132,7 @@ impl Plan {
             AtAlpha {
                 alpha_one_sided: level.alpha,
                 efficacy_z: finite(&level.efficacy),
-                nominal_p: nominal_p(&level.efficacy),
+                nominal_p_one_sided: nominal_p_one_sided(&level.efficacy),
                 efficacy_effect: sequence.estimates_at(&level.efficacy),
                 cumulative_power: power.cumulative(),
                 power: power.total(),

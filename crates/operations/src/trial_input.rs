@@ -21,8 +21,9 @@ impl AnyTrial {
             true => own,
             false => Problem::value(format!("{name}: {}", own.cause), own.mend),
         };
-        let protocol = equipoise_protocols::read(name, bytes).map_err(named)?;
+        let mut protocol = equipoise_protocols::read(name, bytes).map_err(named)?;
         let draft = equipoise_protocols::draft(&protocol).map_err(named)?;
+        protocol.warnings.extend_from_slice(&draft.warnings);
         let source = Source::new("the draft trial file", draft.text.clone());
         let trial = Trial::read(&source)?;
         let record = described(&trial);

@@ -81,11 +81,15 @@ impl From<equipoise_table::Fault> for Problem {
 }
 
 /// Keys that people reach for, and where the file keeps the same thing.
-const ELSEWHERE: [(&[&str], &str); 6] = [
+const ELSEWHERE: [(&[&str], &str); 10] = [
     (&["events", "deaths"], "Write it in [looks], as in events = 420."),
     (&["patients", "n", "sample_size"], "Write it in [accrual], as in patients = 500."),
     (&["dropout"], "Write it in [accrual], as in dropout = \"5% by 12 months\"."),
     (&["beta"], "Write the power in [[endpoint]], as in power = 0.9."),
+    (&["alpha"], "Write `alpha_one_sided`, which is 0.025 for a two-sided 0.05."),
+    (&["alpha_two_sided"], "Give half of it, as `alpha_one_sided`."),
+    (&["experimental_median"], "Give the `hazard_ratio` that it implies."),
+    (&["control_event_rate"], "Write it in [[endpoint]]; a scenario can vary only `rate_ratio`."),
     (&["hr"], "Did you mean `hazard_ratio`?"),
     (&["ratio", "allocation_ratio"], "Write it in the larger [[arm]], as in allocation = 2."),
 ];

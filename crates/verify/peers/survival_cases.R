@@ -236,7 +236,7 @@ se <- sqrt(vcov(coxph(Surv(time, status) ~ arm, clinics, control = tight))[[1]])
 for (spending in names(bounds)) {
   analysis(
     paste0("repeated-interval-", spending), clinics, list(estimand = "hazard-ratio", information = c(0.4, 0.7), spending = spending),
-    under("/interim", critical_z = bounds[[spending]]), limited(effect, se, bounds[[spending]], exp),
+    under("/interim", efficacy_z = bounds[[spending]]), limited(effect, se, bounds[[spending]], exp),
     source = "coxph, with the bound of rpact 4.4.0"
   )
 }

@@ -45,8 +45,12 @@ pub fn monitoring(trial: &Trial, result: &Monitoring) -> Document {
 
 fn decision(result: &Monitoring) -> Text {
     let k = result.inference.as_ref().map_or(result.look, |inference| inference.look) - 1;
-    let bound =
-        result.efficacy_z.get(k).copied().flatten().zip(result.nominal_p.get(k).copied().flatten());
+    let bound = result
+        .efficacy_z
+        .get(k)
+        .copied()
+        .flatten()
+        .zip(result.nominal_p_one_sided.get(k).copied().flatten());
     let bound = bound.map(|(z, p)| {
         format!(
             "The efficacy bound at look {} is z = {z:.3} (one-sided p = {}).",
@@ -155,7 +159,7 @@ fn bounds(document: &mut Document, result: &Monitoring) {
         full_column("Spending time", &result.spending_time, |&time| percent(time, 1)),
         full_column("Alpha spent", &result.alpha_spent, |alpha| format!("{alpha:.5}")),
         column("Efficacy z", result.efficacy_z.iter().copied(), z),
-        column("p", result.nominal_p.iter().copied(), p_value),
+        column("p", result.nominal_p_one_sided.iter().copied(), p_value),
         column(
             format!("Efficacy {}", scale_heading(scale)),
             result.efficacy_effect.iter().copied(),

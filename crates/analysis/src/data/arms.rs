@@ -67,6 +67,10 @@ pub fn choose(
         }
     };
     let treated = match (treated, others(Some(control)).as_slice()) {
+        (Some(treated), _) if treated == control && options.treated.is_none() => {
+            let cause = format!("`{}` is the plan's experimental arm", name(control));
+            return Err(Problem::new("--control", cause, "Name the other arm, or leave it out."));
+        }
         (Some(treated), _) if treated == control => {
             let cause = format!("`{}` is named as both arms", name(control));
             return Err(Problem::new("--treated", cause, "Name two different arms."));

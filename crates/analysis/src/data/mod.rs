@@ -4,6 +4,7 @@ mod adam;
 mod arms;
 mod baseline;
 mod calendar;
+mod codes;
 mod condition;
 pub(crate) mod frame;
 pub(crate) mod names;
@@ -17,6 +18,7 @@ mod times;
 mod units;
 mod unrecorded;
 mod values;
+pub(crate) mod visits;
 
 pub(crate) use adam::flagged;
 pub use baseline::Reference;
@@ -196,6 +198,8 @@ pub fn read<'a>(
         treated,
     };
     put_in_order(&mut cohort);
+    let measured = options.time.as_deref().unwrap_or(field.name());
+    sieve.warnings.extend(codes::warnings(&cohort, measured));
     let looks_for_cluster = cohort.cluster.is_none() && !cluster_is_off;
     let reference = (&frame, &pick(&cohort.source, &cohort.patient_rows())[..]);
     let reference =

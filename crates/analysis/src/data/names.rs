@@ -22,8 +22,12 @@ pub struct Names {
     after_prefixes: Vec<String>,
     pub modified_populations: Vec<String>,
     pub control: Vec<String>,
+    event_stems: Vec<String>,
+    censoring_stems: Vec<String>,
     yes: Vec<String>,
     no: Vec<String>,
+    pub first_visits: Vec<String>,
+    pub last_visits: Vec<String>,
     pub days: Vec<String>,
     pub weeks: Vec<String>,
     pub months: Vec<String>,
@@ -53,6 +57,12 @@ impl Names {
         let name = plain(column);
         let mut stems = self.subject_endings.iter().filter_map(|ending| name.strip_suffix(ending));
         stems.any(|stem| self.subject_stems.iter().any(|known| known == stem))
+    }
+
+    /// Whether a column's name speaks of an event, and not of its absence.
+    pub fn is_like_an_event(&self, column: &str) -> bool {
+        let has = |stems: &[String]| stems.iter().any(|stem| plain(column).contains(stem));
+        has(&self.event_stems) && !has(&self.censoring_stems)
     }
 
     /// Whether a column records something that happened after randomisation, by its name and unless

@@ -190,5 +190,15 @@ fn endings<'a>(
             field.name()
         ));
     }
+    if marks_censoring
+        && NAMES.is_like_an_event(field.name())
+        && levels.find("1").is_some_and(|one| meanings[one as usize] == Some(Ending::Censored))
+    {
+        sieve.warnings.push(format!(
+            "`{0}` is named like an event flag, but 1 is read as censored. If 1 is the event, give \
+             --event {0} in place of --censor.",
+            field.name()
+        ));
+    }
     Ok((field, levels.codes.iter().map(|&code| *meanings.get(code as usize)?).collect()))
 }

@@ -19,7 +19,7 @@ impl TimeUnit {
     }
 
     /// The one unit that a name or a label mentions.
-    fn mentioned(text: &str) -> Option<Self> {
+    pub(super) fn mentioned(text: &str) -> Option<Self> {
         let text = text.to_lowercase();
         let words = text.split(|c: char| !c.is_alphabetic()).collect_vec();
         let lists = [&NAMES.days, &NAMES.weeks, &NAMES.months, &NAMES.years];

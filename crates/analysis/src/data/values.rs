@@ -3,9 +3,10 @@
 use super::frame::{Field, Frame};
 use super::names::NAMES;
 use super::sieve::Sieve;
+use super::visits;
 use crate::cohort::Values;
 use crate::options::OutcomeType;
-use crate::variable::{Factor, pick};
+use crate::variable::pick;
 use crate::{Options, result::Estimand};
 use equipoise_trial::{Kind, Problem};
 use itertools::Itertools;
@@ -143,27 +144,13 @@ pub fn read(
         ));
     }
     let rows = &sieve.rows;
+    let visit = visit.map(|visit| visits::in_order(frame, visit, rows));
+    let visit = visit.filter(|own| own.0.levels.len() > 1);
     Ok(Values {
         kind,
         value: pick(&value, rows),
         exposure: exposure.map(|exposure| pick(&exposure, rows)),
-        visit: visit
-            .map(|visit| in_order(frame, visit, rows))
-            .filter(|visit| visit.levels.len() > 1),
+        is_last_visit_known: visit.as_ref().is_none_or(|own| own.1),
+        visit: visit.map(|own| own.0),
     })
-}
-
-/// Orders visits by their ADaM number or by the number in their names, so that "Week 8" comes
-/// before "Week 16".
-fn in_order(frame: &Frame<'_>, field: Field<'_>, rows: &[usize]) -> Factor {
-    let in_name = |name: &String| {
-        let digits = name.trim_matches(|c: char| !c.is_ascii_digit());
-        let unnumbered = if name.to_lowercase().starts_with("base") { f64::MIN } else { f64::MAX };
-        name.parse().or(digits.parse()).unwrap_or(unnumbered)
-    };
-    let visit = field.factor(rows);
-    let numbers = frame
-        .level_numbers(&visit, rows)
-        .unwrap_or_else(|| visit.levels.iter().map(in_name).collect());
-    visit.ordered_by(&numbers)
 }

@@ -102,7 +102,7 @@ pub struct Interim {
     /// Counted from 1; `null` if only the bound was given.
     pub look: Option<usize>,
     /// The efficacy bound. The repeated interval reaches this many standard errors each way.
-    pub critical_z: f64,
+    pub efficacy_z: f64,
     /// The plan's futility bound on the same z; `null` if it has none at this look.
     pub futility_z: Option<f64>,
     /// The events, or patients, at the earlier looks.

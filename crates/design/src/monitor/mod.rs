@@ -15,7 +15,7 @@ pub use result::*;
 use crate::design::Basis;
 use crate::plan::Plan;
 use crate::rules::Sequence;
-use crate::summary::{finite, nominal_p};
+use crate::summary::{finite, nominal_p_one_sided};
 use equipoise_trial::{Date, Problem, Trial};
 use std::str::FromStr;
 
@@ -150,7 +150,7 @@ fn two_arm(trial: &Trial, plan: &Plan, observed: &Observed) -> Result<Monitoring
         spending_time: running.sequence.spending_time.clone(),
         alpha_spent: running.sequence.alpha_spent(alpha),
         efficacy_z: finite(&running.efficacy),
-        nominal_p: nominal_p(&running.efficacy),
+        nominal_p_one_sided: nominal_p_one_sided(&running.efficacy),
         efficacy_effect: running.sequence.estimates_at(&running.efficacy),
         futility_z: finite(&running.futility),
         futility_effect: running.sequence.futility_estimates(&running.futility),

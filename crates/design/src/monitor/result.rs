@@ -25,7 +25,7 @@ pub struct Monitoring {
     /// The z at or above which the hypothesis is rejected; `null` where there is no test.
     pub efficacy_z: Vec<Option<f64>>,
     /// The one-sided normal tail beyond each bound.
-    pub nominal_p: Vec<Option<f64>>,
+    pub nominal_p_one_sided: Vec<Option<f64>>,
     /// The same bounds as approximate estimates.
     pub efficacy_effect: Vec<Option<f64>>,
     /// The z at or below which the futility rule is met.

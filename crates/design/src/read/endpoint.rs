@@ -8,6 +8,7 @@ use equipoise_trial::{self as file, Better, Either, Kind, Problem, Spending, Tri
 pub fn read(trial: &Trial, index: usize, looks: usize) -> Result<(Endpoint, bool), Problem> {
     let raw = &trial.endpoints[index];
     only_its_own_keys(raw)?;
+    raw.check_direction()?;
     let lower_is_usual = matches!(raw.kind, Kind::TimeToEvent | Kind::Count);
     let lower = raw.better.map_or(lower_is_usual, |better| better == Better::Lower);
     let sign = if lower { -1.0 } else { 1.0 };

@@ -33,7 +33,7 @@ fn plans() -> Vec<Plan> {
                0.01\ncontrol_median = '3 months'\nhazard_ratio = 0.6\nincludes_events_of = 'OS'\n";
     let measured = "[[endpoint]]\nname = 'R'\ntype = 'binary'\nalpha_one_sided = \
                     0.01\ncontrol_rate = 0.3\nexperimental_rate = 0.4\nnoninferiority_margin = \
-                    0.05\nassessed_at = '2 months'\n[[endpoint]]\nname = 'Y'\ntype = \
+                    0.05\nbetter = 'higher'\nassessed_at = '2 months'\n[[endpoint]]\nname = 'Y'\ntype = \
                     'continuous'\nalpha_one_sided = 0.01\ndifference = -2\nsd = 6\nbetter = \
                     'lower'\nassessed_at = '1 month'\n[[endpoint]]\nname = 'N'\ntype = \
                     'count'\nalpha_one_sided = 0.01\ncontrol_event_rate = '4/year'\nrate_ratio = \

@@ -206,7 +206,7 @@ impl SingleArm {
             own: AtAlpha {
                 alpha_one_sided: self.alpha,
                 efficacy_z: none.clone(),
-                nominal_p: none.clone(),
+                nominal_p_one_sided: none.clone(),
                 efficacy_effect: self.by_look(None, Some(min_responses as f64 / patients as f64)),
                 cumulative_power: self.by_look(0.0, simulated.power),
                 power: simulated.power,

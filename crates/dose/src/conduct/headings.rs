@@ -1,11 +1,12 @@
 //! Which column of a log was taken for what. A column that was passed over must not be one whose
 //! absence would make the trial look safer than it is.
 
-use crate::names::{cell, column, plain};
+use crate::names::{cell, column, means, plain};
 use crate::plan::Plan;
 use equipoise_table::{Column, Kind, Table};
 use equipoise_trial::Problem;
 use equipoise_trial::wording::series;
+use itertools::Itertools;
 
 const ROLES: [&str; 18] = [
     "patient",
@@ -39,6 +40,18 @@ fn doubt(table: &Table, column: &Column, what: &str, name: &str) -> Problem {
         column.name()
     );
     Problem::value(cause, format!("Name it `{name}` if it does, and `other` if it does not."))
+}
+
+/// Whether a column tells patients apart by their leaving, in a log that has no other way to.
+fn may_mark_leavers(table: &Table, own: &Column) -> bool {
+    let stems =
+        ["offstudy", "endofstudy", "withdr", "discontinu", "replac", "dropout", "complet", "lost"];
+    let cells = |column| (0..table.rows()).map(move |row| cell(column, row));
+    let is_said =
+        ["evaluable", "last_seen", "follow_up"].iter().any(|role| column(table, role).is_some())
+            || column(table, "dlt")
+                .is_some_and(|dlts| cells(dlts).any(|own| means(&own, "not_evaluable")));
+    mentions(own, &stems) && !is_said && !cells(own).all_equal()
 }
 
 /// A note of how the columns were read, unless one that matters may have been missed.
@@ -99,6 +112,16 @@ pub fn checked(table: &Table, plan: &Plan) -> Result<String, Problem> {
         if let Some((_, what, name)) = doubts.into_iter().find(|own| own.0) {
             return Err(doubt(table, own, what, name));
         }
+    }
+    if let Some(own) = others.iter().find(|own| may_mark_leavers(table, own)) {
+        let cause = format!(
+            "{}: column `{}` may mark patients who left before their window closed",
+            table.name(),
+            own.name()
+        );
+        let mend = "Add a column `evaluable` with yes or no, or `last_seen` with dates. If no one \
+                    left early, name it `other`.";
+        return Err(Problem::value(cause, mend));
     }
     let numbers_rows = |own: &&Column| {
         let is_next = |row: usize| {

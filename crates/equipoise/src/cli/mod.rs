@@ -4,6 +4,7 @@ mod diagnostic;
 mod interruption;
 mod progress;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use equipoise_operations::{Context, Error, Operation, doors, find, operations};
 use equipoise_servers::{Mcp, Serve};
@@ -86,7 +87,15 @@ fn command() -> Command {
 pub fn run(args: Vec<OsString>) -> u8 {
     let matches = match command().try_get_matches_from(args) {
         Ok(matches) => matches,
-        Err(error) => {
+        Err(mut error) => {
+            // The flag that it would suggest takes half the value.
+            if let Some(ContextValue::String(flag)) = error.get(ContextKind::InvalidArg)
+                && flag.contains("alpha-two-sided")
+            {
+                let tip = format!("give half of it, as '{}'", flag.replace("two", "one"));
+                error.remove(ContextKind::SuggestedArg);
+                error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+            }
             let _ = error.print();
             return if error.use_stderr() { 2 } else { 0 };
         }

@@ -188,7 +188,7 @@ fn an_interim_look_gets_a_repeated_interval() {
     for request in [json!({ "plan": plan(&looks, "") }), json!({ "information": [0.5, 0.75] })] {
         let result = table.analyze(timed(request));
         let primary = &result["primary"];
-        near(&result["interim"]["critical_z"], 2.359, 0.003);
+        near(&result["interim"]["efficacy_z"], 2.359, 0.003);
         near(
             &json!(
                 (number(&primary["upper"]) / number(&primary["estimate"])).ln()
@@ -304,7 +304,7 @@ fn a_planned_margin_is_tested_in_the_right_direction() {
         table.analyze(request)["planned_test"]["rejected"].clone()
     };
     let margins = [
-        "noninferiority_margin = '10%'",
+        "noninferiority_margin = '10%'\nbetter = 'higher'",
         "noninferiority_margin = '10%'\nbetter = 'lower'",
         "",
         "superiority_margin = '10%'",

@@ -27,6 +27,7 @@ mod released;
 mod review;
 mod shards;
 mod simulation;
+mod slips;
 mod solving;
 mod verify;
 mod warnings;

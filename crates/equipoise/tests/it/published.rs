@@ -47,7 +47,7 @@ fn keynote_189() {
     near(&result["methods"][0]["events_needed"], 425.822345123436, 0.01);
     near(&result["methods"][1]["events_needed"], 415.161396066621, 0.01);
     let first_look = template("keynote-189").call("monitor", json!({ "events": [235] }));
-    near(&first_look["nominal_p"][0], 0.00127996781035633, 1e-10);
+    near(&first_look["nominal_p_one_sided"][0], 0.00127996781035633, 1e-10);
 }
 
 #[test]

@@ -29,6 +29,9 @@ pub struct Draft {
     pub values: Vec<Quoted>,
     /// The keys that were looked for and not found, such as `accrual.dropout`.
     pub missing: Vec<String>,
+    /// What was found, and could not be used.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
 }
 
 /// The starts of the keys that tell of a trial. A document must state three of these things.

@@ -16,6 +16,7 @@ pub struct Sheet {
     text: String,
     values: Vec<Quoted>,
     missing: Vec<String>,
+    warnings: Vec<String>,
     /// Comments on the whole draft.
     notes: String,
     /// The start of the keys of the open table, such as "arm[1].".
@@ -102,6 +103,10 @@ impl Sheet {
         self.notes += &wrapped(&tidy(text));
     }
 
+    pub fn warn(&mut self, text: &str) {
+        self.warnings.push(text.to_owned());
+    }
+
     pub fn miss(&mut self, key: &str) {
         self.missing.push(key.to_owned());
     }
@@ -126,6 +131,6 @@ impl Sheet {
             text += &format!("# Not found: {}\n", keys.join(", "));
         }
         text += &format!("format = {}\n\n{}", equipoise_trial::FORMAT, self.text);
-        Draft { text, values: self.values, missing: self.missing }
+        Draft { text, values: self.values, missing: self.missing, warnings: self.warnings }
     }
 }

@@ -55,6 +55,12 @@ pub fn write<'a>(
         }
         (reading, alpha) => {
             sheet.miss("endpoint");
+            if reading.is_some() {
+                sheet.warn(
+                    "The assumed effect is not used, as no alpha was found that is said to be \
+                     one-sided or two-sided. State it, and the power can be checked.",
+                );
+            }
             let parts = [
                 ("endpoint (effect)", reading.is_none()),
                 ("endpoint (alpha and its sides)", alpha.is_none()),

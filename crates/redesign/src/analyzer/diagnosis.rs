@@ -55,7 +55,12 @@ pub fn diagnose(
     // The second model must play no part in what the search is aimed at.
     let risks = model.risks_by(Part::Linear, &record.description);
     let mut weights = FAILED;
-    let mut reasons = Vec::new();
+    let [enrolment, safety, efficacy] =
+        FAILED.map(|own| percent(own / FAILED.iter().sum::<f64>(), 0));
+    let mut reasons = vec![format!(
+        "Of trials that failed, {enrolment} did so for enrolment, {safety} for safety and {efficacy} \
+         for efficacy, and this trial's risks by the searched model shift those shares."
+    )];
     let of_each = [
         (Risk::StoppedForEnrolment, "a stop for slow enrolment"),
         (Risk::SeriousEvents, "serious events in over 10% of patients"),

@@ -41,9 +41,14 @@ pub fn usual(dossier: &Dossier, assumptions: &mut Vec<String>) -> Option<(Trial,
             .then(|| "The size is the number enrolled: the plan is not stated.".into()),
     );
     let arms = about.arms.len() as u32;
+    let unequal = dossier.trial.map(|own| &own.arms).filter(
+        |arms| matches!(&arms[..], [a, b] if a.role != b.role && a.allocation != b.allocation),
+    );
     let (patients, worth, compared) = if about.study.assignment == Some(Assignment::Crossover) {
         let compared = "Each patient has both treatments, with a correlation of 0.5, and they are";
         (all, PARALLEL_WORTH, compared.to_owned())
+    } else if unequal.is_some() {
+        (all, 1, "The two arms are".to_owned())
     } else if dossier.is(Fact::Controlled) {
         (all / arms.max(2) * 2, 1, format!("Two of {} equal arms are", arms.max(2)))
     } else {
@@ -80,10 +85,11 @@ pub fn usual(dossier: &Dossier, assumptions: &mut Vec<String>) -> Option<(Trial,
             .push("The outcome is continuous, and the effect is in standard deviations.".into());
         "type = 'continuous'\nsd = 1".to_owned()
     };
-    let trial = parallel(&format!(
+    let mut trial = parallel(&format!(
         "[accrual]\npatients = {patients}\nduration = '{months} months'\n\
          [[endpoint]]\nname = {}\nalpha_one_sided = 0.025\n{keys}",
         quoted(&outcome.evidence.quote.chars().take(120).collect::<String>())
     ))?;
+    unequal.filter(|_| worth == 1).into_iter().for_each(|arms| trial.arms.clone_from(arms));
     Some((trial, worth))
 }

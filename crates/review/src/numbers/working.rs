@@ -2,8 +2,8 @@
 
 use equipoise_design::{Plan, Precision, plan};
 use equipoise_trial::{
-    Accrual, Allocation, Assignment, Either, Endpoint, Kind, Looks, Months, Number, Positive,
-    Probability, Problem, Role, Source, Trial,
+    Accrual, Allocation, Assignment, Better, Either, Endpoint, Kind, Looks, Months, Number,
+    Positive, Probability, Problem, Role, Source, Trial,
 };
 use std::num::NonZeroU32;
 
@@ -114,6 +114,10 @@ pub fn completed(draft: &Trial, assumptions: &mut Vec<String>) -> Result<Option<
     let Some(own) = trial.endpoints.first_mut().filter(|_| trial.accrual.patients.is_some()) else {
         return Ok(None);
     };
+    if own.check_direction().is_err() {
+        own.better = Some(Better::Higher);
+        assumptions.push("A higher value of the outcome is better.".to_owned());
+    }
     if own.kind == Kind::TimeToEvent && trial.looks.events.is_some() {
         let remark = match own.delay {
             Some(_) => "As the effect is delayed, the power depends on this.",

@@ -32,7 +32,8 @@ pub struct Endpoint {
     #[serde(default, deserialize_with = "crate::some_case")]
     #[schemars(skip_serializing_if = "Option::is_none")]
     pub method: Option<Method>,
-    /// Which way is good: "lower" by default for hazards and counts, "higher" for the rest.
+    /// Which way is good: "lower" by default for hazards and counts, "higher" for the rest. A rate or
+    /// a mean with a `noninferiority_margin` must state it.
     #[serde(default, deserialize_with = "crate::some_case")]
     #[schemars(skip_serializing_if = "Option::is_none")]
     pub better: Option<Better>,
@@ -204,4 +205,21 @@ pub struct Switching {
     pub share: Option<Probability>,
     /// The hazard after switching over that without; by default the endpoint's last hazard ratio.
     pub hazard_ratio: Option<Positive>,
+}
+
+impl Endpoint {
+    /// Refuses a margin on a difference whose good side is not stated. The assumed effect is then
+    /// usually none, so nothing else would show that the wrong side is tested.
+    pub fn check_direction(&self) -> Result<(), crate::Problem> {
+        let is_difference = matches!(self.kind, Kind::Binary | Kind::Continuous);
+        if !is_difference || self.noninferiority_margin.is_none() || self.better.is_some() {
+            return Ok(());
+        }
+        Err(crate::Problem::new(
+            "noninferiority_margin",
+            "this margin does not say which way is worse",
+            "Add better = \"higher\" for an outcome such as cure, or better = \"lower\" for one such \
+             as failure.",
+        ))
+    }
 }

@@ -122,7 +122,9 @@ impl FromStr for Rate {
     fn from_str(text: &str) -> Result<Self, Problem> {
         let Some((count, period)) = split_rate(text) else {
             let number = text.split(' ').next().unwrap_or(text);
-            let mend = format!("Write \"{number}/month\", or per year, week or day.");
+            let mend = format!(
+                "Add the unit that is meant: \"{number}/year\", \"{number}/month\", or per week or day."
+            );
             return Err(Problem::value(format!("the rate {text} has no unit of time"), mend));
         };
         let count = match split_unit(&count) {

@@ -52,7 +52,7 @@ fn verdict(result: &Analysis, test: &PlannedTest) -> Text {
     let margin =
         test.margin.map_or(String::new(), |margin| format!(", against a margin of {margin},"));
     let bar = match &result.interim {
-        Some(look) => format!("this look's bound of {:.3}", look.critical_z),
+        Some(look) => format!("this look's bound of {:.3}", look.efficacy_z),
         None => format!("a one-sided level of {}", significant(test.alpha_one_sided, 4)),
     };
     Text::from(format!(

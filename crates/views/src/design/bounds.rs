@@ -82,7 +82,7 @@ impl View<'_> {
                 percent(share, 0)
             }),
             column("Efficacy z", at.efficacy_z.iter().copied(), |z| format!("{z:.3}")),
-            column("p", at.nominal_p.iter().copied(), p_value),
+            column("p", at.nominal_p_one_sided.iter().copied(), p_value),
             column(
                 format!("Efficacy {}", scale_heading(effect.estimate_scale)),
                 at.efficacy_effect.iter().copied(),
@@ -130,7 +130,7 @@ impl View<'_> {
             full_column("Look", &rows, |row| look_name(row.1, self.looks())),
             full_column("Alpha", &rows, |row| short(row.0.alpha_one_sided, 6).to_string()),
             column("Efficacy z", cells(|at, k| at.efficacy_z[k]), |z| format!("{z:.3}")),
-            column("p", cells(|at, k| at.nominal_p[k]), p_value),
+            column("p", cells(|at, k| at.nominal_p_one_sided[k]), p_value),
             column(
                 format!("Efficacy {}", scale_heading(scale)),
                 cells(|at, k| at.efficacy_effect[k]),

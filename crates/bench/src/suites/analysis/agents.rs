@@ -30,7 +30,7 @@ fn request(facts: &Facts, data: Value) -> Value {
     let mut request = json!({
         "data": data, "no_adam": true, "time": "DAYS", "event": "EVENT", "time_unit": "days",
         "covariates": facts.covariates, "horizon": facts.horizon_days, "informative_dropout": is_hidden,
-        "estimand": facts.plan.map(|own| own.scale), "critical_z": facts.interim.map(|own| own.critical_z),
+        "estimand": facts.plan.map(|own| own.scale), "efficacy_z": facts.interim.map(|own| own.critical_z),
     });
     let mut set = |entries: &[(&str, &str)]| {
         entries.iter().for_each(|&(key, value)| request[key] = value.into())

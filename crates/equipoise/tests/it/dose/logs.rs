@@ -109,6 +109,24 @@ fn a_column_that_could_be_read_two_ways_is_refused() {
 }
 
 #[test]
+fn a_patient_who_left_early_is_not_counted_as_free_of_dlts() {
+    let next = |column: &str, [usual, left]: [&str; 2]| {
+        let text = format!(
+            "dose,start,dlt,{column}\n1,2026-01-05,no,{usual}\n1,2026-01-12,no,{usual}\n1,2026-02-23,no,{left}\n"
+        );
+        let request = json!({ "doses": 3, "log": { "text": text }, "as_of": "2026-04-15" });
+        attempt("next", with(&design("boin"), request))
+    };
+    assert_eq!(next("Replaced", ["No", "No"]).unwrap()["decision"], "escalate");
+    for (column, cells) in [("Off study date", ["", "2026-02-27"]), ("DLTEVFL", ["Y", "N"])] {
+        assert_ne!(next(column, cells).unwrap()["decision"], "escalate", "{column}");
+    }
+    for (column, cells) in [("Replaced", ["No", "Yes"]), ("Completed DLT period", ["Y", "N"])] {
+        assert!(next(column, cells).unwrap_err().to_string().contains("left before their window"));
+    }
+}
+
+#[test]
 fn escalating_before_the_window_closes_is_a_departure() {
     let early = LOG.replace("2026-09-14", "2026-08-20");
     let departures =

@@ -1,0 +1,130 @@
+//! Ordinary slips and ordinary labels, none of which may give a wrong answer in silence.
+
+use crate::harness::{ARMS, near, warns};
+use crate::home::Home;
+use crate::patients::*;
+use serde_json::{Value, json};
+
+/// Patients whose true difference is 1 at the first of these visits, 2 at the next, and so on.
+/// Their rows run backwards.
+fn visited(visits: &[&str]) -> Csv {
+    simulated(200, "arm,visit,y", |p| {
+        let (arm, own) = (u8::from(p.treated), p.normal());
+        let rows = visits.iter().enumerate().rev().map(|(at, visit)| {
+            let y = f64::from(arm) * (at + 1) as f64 + 0.3 * (own + p.normal());
+            format!("{arm},{visit},{y:.3}\n")
+        });
+        rows.collect()
+    })
+}
+
+fn by_visit(more: Value) -> Value {
+    merged(json!({ "arm": "arm", "outcome": "y", "visit": "visit" }), more)
+}
+
+fn plan(keys: &str) -> Value {
+    json!({ "text": format!("{ARMS}[[endpoint]]\nname = 'y'\nalpha_one_sided = 0.025\n{keys}") })
+}
+
+#[test]
+fn visits_are_put_in_order_of_time_by_their_names() {
+    for visits in [
+        ["Baseline", "Day 28", "Week 12", "Month 6"],
+        ["Screening", "Week 4", "Week 12", "End of treatment"],
+        ["Day -14", "4 weeks", "3 months", "1 year"],
+        ["Screening", "Baseline", "V2", "V10"],
+        ["Visit 1 (Day 1)", "Visit 2 (Day 8)", "Visit 3 (Week 4)", "Visit 4 (Month 3)"],
+        ["C1D1", "C1D15", "C2D1", "C10D1"],
+        ["-2", "0.5", "2", "10"],
+    ] {
+        let result = visited(&visits).analyze(by_visit(json!({})));
+        let order = result["visits"].as_array().unwrap().iter().map(|own| &own["visit"]);
+        assert_eq!(order.collect::<Vec<_>>(), visits);
+        near(&result["primary"]["estimate"], 4.0, 0.25);
+    }
+}
+
+#[test]
+fn the_visit_is_asked_for_where_the_names_do_not_give_the_last() {
+    for visits in [["Baseline", "Mid", "Post"], ["W4", "W12", "M6"], ["Week 4", "EOT", "Follow-up"]]
+    {
+        let table = visited(&visits);
+        table.refuses(by_visit(json!({})), &["do not settle which visit is the last"]);
+        let result = table.analyze(by_visit(json!({ "at_visit": visits[2] })));
+        near(&result["primary"]["estimate"], 3.0, 0.25);
+    }
+}
+
+#[test]
+fn a_plan_is_tested_at_its_own_time_of_assessment() {
+    let table = visited(&["Week 4", "Week 12", "Week 24"]);
+    let at = |time: &str| {
+        let plan = plan(&format!("type = 'continuous'\nassessed_at = '{time}'"));
+        table.analyze(by_visit(json!({ "control": "0", "plan": plan })))
+    };
+    near(&at("3 months")["primary"]["estimate"], 2.0, 0.25);
+    assert!(warns(&at("1 year"), "No visit is named for the plan's"));
+}
+
+#[test]
+fn a_margin_on_a_difference_must_say_which_way_is_good() {
+    let keys = "type = 'binary'\npower = 0.9\ncontrol_rate = 0.15\nexperimental_rate = 0.15\n\
+        noninferiority_margin = '10%'";
+    let home = Home::new();
+    home.write("open.toml", plan(keys)["text"].as_str().unwrap());
+    home.fails("design open.toml", 2, &["which way is worse", "better = \"lower\""]);
+
+    let table = simulated(600, "arm,y", |p| {
+        let fails = p.uniform() < if p.treated { 0.3 } else { 0.15 };
+        format!("{},{}", if p.treated { "E" } else { "C" }, u8::from(fails))
+    });
+    let request = |keys: &str| json!({ "arm": "arm", "outcome": "y", "plan": plan(keys) });
+    table.refuses(request(keys), &["which way is worse"]);
+    let stated = request(&format!("{keys}\nbetter = 'lower'"));
+    assert_eq!(table.analyze(stated.clone())["planned_test"]["rejected"], false);
+    table.refuses(merged(stated, json!({ "better": "higher" })), &["the other way"]);
+}
+
+#[test]
+fn an_event_flag_that_is_given_as_censoring_is_pointed_out() {
+    let read_as_censoring = |name: &str| {
+        let table = proportional(200).with(",event\n", &format!(",{name}\n"));
+        let result = table.analyze(json!({ "arm": "arm", "time": "months", "censor": name }));
+        warns(&result, "named like an event flag")
+    };
+    assert_eq!(["death", "death_cnsr"].map(read_as_censoring), [true, false]);
+}
+
+#[test]
+fn a_code_for_a_missing_value_is_pointed_out_unless_it_lies_among_the_others() {
+    let is_noticed = |code: f64, mean: f64| {
+        let table = simulated(200, "arm,y", |p| {
+            let y = if p.id % 20 < 2 { code } else { mean + p.normal() };
+            format!("{},{y:.1}", u8::from(p.treated))
+        });
+        warns(&table.analyze(json!({ "arm": "arm", "outcome": "y" })), "codes a missing value")
+    };
+    assert!(is_noticed(-999.0, 0.0) && is_noticed(99.0, 7.0) && !is_noticed(99.0, 97.0));
+}
+
+#[test]
+fn a_two_sided_alpha_is_not_offered_a_one_sided_flag_at_the_same_value() {
+    Home::new().fails("monitor t.toml --alpha-two-sided 0.05", 2, &["half", "--alpha-one-sided"]);
+}
+
+/// Cohen's formula: arms of 220 and 110 detect 2.8016 * sqrt(1/220 + 1/110) standard deviations.
+#[test]
+fn a_review_says_why_it_passed_over_a_stated_effect_and_keeps_the_allocation() {
+    let home = Home::new();
+    home.write(
+        "p.md",
+        "# A Phase 3, Randomized, Double-Blind, Placebo-Controlled Study of Zentamab\n\n\
+         ## Endpoints\nThe primary endpoint is the change in pain score at Week 12.\n\n\
+         ## Study design\nApproximately 330 participants will be randomized in a 2:1 ratio to \
+         zentamab 300 mg or placebo.\n\n## Sample size\nThis provides 90% power to detect a \
+         difference of 1.5 points, with an SD of 4, at the 5% significance level.",
+    );
+    let review = home.json("review p.md");
+    assert!(warns(&review, "one-sided or two-sided"));
+    near(&review["numbers"]["detectable"]["effect"], 0.3272, 0.002);
+}
