@@ -56,6 +56,10 @@ impl<'a> Plan<'a> {
             Err(Problem::new(format!("{place}.{key}"), cause, mend))
         };
         self.endpoint.check_direction().map_err(|problem| problem.within(&place))?;
+        if self.endpoint.assumes_the_unusual_way() {
+            let mend = "Write better = \"lower\" or \"higher\", for the way that is good.";
+            return refuse("better", "the assumed effect is a harm, unless this is stated", mend);
+        }
         let is_inferior = self.endpoint.noninferiority_margin.is_some();
         let key = if is_inferior { "noninferiority_margin" } else { "superiority_margin" };
         let must_exceed_one = is_inferior == (self.better() == Direction::Lower);

@@ -57,9 +57,7 @@ fn usual_visit(
         return Err(Problem::new("--at-visit", cause, mend));
     }
     warnings.extend(time.map(|_| {
-        "No visit is named for the plan's `assessed_at`, so the last one is compared. For another, \
-         give --at-visit."
-            .to_owned()
+        format!("{}, so the last one is compared. For another, give --at-visit.", visits::UNPLANNED)
     }));
     Ok(visit.levels.last().cloned())
 }
@@ -166,6 +164,7 @@ pub fn read(data: &mut Data<'_>, plan: Option<&Plan<'_>>) -> Result<Question, Pr
     }
     let visit = cohort.values().ok().and_then(|values| values.visit.as_ref());
     let at_visit = match (visit, &options.at_visit) {
+        (None, Some(_)) if options.visit.is_some() => None,
         (None, Some(_)) => {
             return Err(Problem::new(
                 "--at-visit",
@@ -173,11 +172,11 @@ pub fn read(data: &mut Data<'_>, plan: Option<&Plan<'_>>) -> Result<Question, Pr
                 "Give --visit COL, or leave it out.",
             ));
         }
-        (Some(_), Some(_)) if cohort.kind() != Kind::Continuous || cohort.cluster.is_some() => {
+        (Some(_), Some(_)) if cohort.cluster.is_some() => {
             return Err(Problem::new(
                 "--at-visit",
-                "these data are compared over all visits",
-                "Choose one visit with --where.",
+                "a column looks like a cluster, and clusters are compared over all visits",
+                "Name it with --cluster, or give --cluster none.",
             ));
         }
         (Some(visit), Some(name)) => {
@@ -189,6 +188,10 @@ pub fn read(data: &mut Data<'_>, plan: Option<&Plan<'_>>) -> Result<Question, Pr
         (Some(visit), None) if cohort.kind() == Kind::Continuous && cohort.cluster.is_none() => {
             let is_last_known = cohort.values().is_ok_and(|own| own.is_last_visit_known);
             usual_visit(visit, is_last_known, plan, warnings)?
+        }
+        (Some(_), None) if cohort.cluster.is_some() && options.cluster.is_none() => {
+            warnings.push("A column is taken for a cluster, so all the visits are pooled, any baseline too. Name it with --cluster, or give --cluster none.".to_owned());
+            None
         }
         (visit, None) => visit.and_then(|visit| visit.levels.last().cloned()),
     };

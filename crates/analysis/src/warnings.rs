@@ -1,11 +1,13 @@
 //! What the user should know before relying on an analysis.
 
 use crate::data::Data;
+use crate::data::names::{NAMES, plain};
+use crate::options::Direction;
 use crate::plan::Plan;
 use crate::question::Question;
 use crate::result::{Analysis, Answer, Status, Verdict};
 use crate::study::Study;
-use crate::wording::{counted, series};
+use crate::wording::{columns, counted, series};
 use equipoise_trial::Kind;
 
 /// Puts first what most limits the result.
@@ -48,6 +50,13 @@ pub fn complete(
         ));
     }
     if let Some(plan) = plan {
+        warnings.extend(plan.endpoint.assumed_direction());
+        if plan.endpoint.covariates.is_empty() && !options.covariates.is_empty() {
+            warnings.push(format!(
+                "The plan names no `covariates`, so its analysis is not adjusted for {}.",
+                columns(options.covariates.iter().map(String::as_str))
+            ));
+        }
         if plan.by_default {
             warnings.push(format!(
                 "The data are taken to be the plan's `{}`. For another endpoint, give --endpoint.",
@@ -93,6 +102,18 @@ pub fn complete(
                     .to_owned(),
             );
         }
+    }
+    let names = [Some(&data.outcome), options.time.as_ref()].into_iter().flatten();
+    let sounds_good = names
+        .map(|own| plain(own))
+        .any(|own| NAMES.good_events.iter().any(|stem| own.contains(stem)));
+    let is_stated = plan.map_or(options.better.is_some(), |plan| plan.endpoint.better.is_some());
+    if sounds_good && !is_stated && analysis.better == Some(Direction::Lower) {
+        let mend =
+            if plan.is_some() { "write better = \"higher\"" } else { "give --better higher" };
+        warnings.push(format!(
+            "The event is taken to be a bad one. If it is good, as a recovery is, {mend}."
+        ));
     }
     let has_bounds = [primary]
         .into_iter()

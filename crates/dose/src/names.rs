@@ -35,6 +35,11 @@ pub fn column<'a>(table: &'a Table, role: &str) -> Option<&'a Column> {
     usual.find_map(|usual| table.columns().iter().find(|column| name(column) == *usual))
 }
 
+/// Whether a column's name holds one of these stems.
+pub fn mentions(column: &Column, stems: &[impl AsRef<str>]) -> bool {
+    stems.iter().any(|stem| plain(column.name()).contains(stem.as_ref()))
+}
+
 /// A fault in one cell.
 pub fn fault(
     table: &Table,

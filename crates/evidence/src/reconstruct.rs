@@ -131,7 +131,17 @@ impl RebuiltArm {
 pub fn reconstruct(figure: &Figure, control: Option<&str>) -> Result<Reconstruction, Problem> {
     let mut notes = Vec::new();
     let curves = figure.gather(&mut notes)?;
-    Ok(Reconstruction { notes, ..of_curves(&curves, control)? })
+    let result = of_curves(&curves, control)?;
+    let scales = result.panels.iter().flat_map(|panel| &panel.arms).map(|arm| arm.scale).dedup();
+    notes.extend(scales.filter_map(|scale| {
+        let unit = match scale {
+            Scale::Incidence => "from 0 to 1",
+            Scale::IncidencePercent => "in percent",
+            Scale::Survival | Scale::SurvivalPercent => return None,
+        };
+        Some(format!("Rising heights are read as the share who have had the event, {unit}."))
+    }));
+    Ok(Reconstruction { notes, ..result })
 }
 
 /// The same, for curves that are already read.

@@ -31,7 +31,7 @@ pub struct Outcome {
     pub time_unit: Option<TimeUnit>,
     /// The column of a measurement, whose means are compared.
     pub measure: Option<String>,
-    /// Which way is good. Fewer events are, by default; a measurement must say.
+    /// Which way is good. Fewer events are, by default; a measurement, and a yes or no of efficacy, must say.
     #[serde(default, deserialize_with = "some_case")]
     pub better: Option<Direction>,
     /// Efficacy: the smallest benefit that is worth having.
@@ -146,7 +146,7 @@ impl Outcome {
             ("event_value", self.event_value.is_some(), !is_measured, false),
             ("competing_value", self.competing_value.is_some(), is_time, false),
             ("time_unit", self.time_unit.is_some(), is_time, false),
-            ("better", self.better.is_some(), true, is_measured),
+            ("better", self.better.is_some(), true, is_measured || !(is_harm || is_time)),
             ("worthwhile", self.worthwhile.is_some(), !is_harm, !is_harm),
             ("target", self.target.is_some(), !is_harm, false),
             ("most_excess", self.most_excess.is_some(), is_harm, is_harm),

@@ -167,6 +167,11 @@ impl Column {
         self.kind
     }
 
+    /// Whether a cell is a question mark, which is missing but says that there is a value.
+    pub fn is_queried(&self, row: usize) -> bool {
+        matches!(&self.values, Values::Written(written) if written.cells.get(row) == "?")
+    }
+
     /// A cell as text, or `None` if it is missing. Numbers take their shortest form, but
     /// identifiers such as `007` keep their text. Dates that were not stored as text are ISO 8601.
     pub fn text(&self, row: usize) -> Option<Cow<'_, str>> {

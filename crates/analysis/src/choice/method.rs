@@ -75,6 +75,23 @@ impl Choice {
     }
 }
 
+/// Compares the arms within periods.
+pub fn within_periods(choice: Choice, base: Recipe, study: &Study<'_>) -> Choice {
+    let (cohort, is_time) = (study.all, study.all.kind() == Kind::TimeToEvent);
+    let fits = cohort.times().is_ok_and(|times| times.start.is_none() && !times.has_competing())
+        && base.estimand != Estimand::StandardisedRiskDifference;
+    if is_time && !fits {
+        return choice
+            .refusing("treatment goes with the calendar, and no period-adjusted method gives it");
+    }
+    let reason = "Treatment arrives with the calendar, so arms are compared within periods, \
+             whether or not a trend is seen.";
+    choice.because(reason, |recipe| {
+        (recipe.method, recipe.robust) = (Method::PeriodAdjusted, !is_time);
+        (recipe.adjusted, recipe.stratified) = (base.adjusted, base.stratified && !is_time);
+    })
+}
+
 /// A method that is valid for the estimand of `base`, given what the checks found.
 pub fn valid(base: Recipe, study: &Study<'_>, options: &Options, findings: &Findings) -> Choice {
     let (cohort, estimand) = (study.all, base.estimand);
@@ -102,20 +119,7 @@ pub fn valid(base: Recipe, study: &Study<'_>, options: &Options, findings: &Find
         };
     }
     if findings.needs_periods {
-        let fits =
-            cohort.times().is_ok_and(|times| times.start.is_none() && !times.has_competing())
-                && estimand != Estimand::StandardisedRiskDifference;
-        if is_time && !fits {
-            return choice.refusing(
-                "treatment goes with the calendar, and no period-adjusted method gives it",
-            );
-        }
-        let reason = "Treatment arrives with the calendar, so arms are compared within periods, \
-             whether or not a trend is seen.";
-        return choice.because(reason, |recipe| {
-            (recipe.method, recipe.robust) = (Method::PeriodAdjusted, !is_time);
-            (recipe.adjusted, recipe.stratified) = (base.adjusted, base.stratified && !is_time);
-        });
+        return within_periods(choice, base, study);
     }
     if findings.lacks_overlap && !estimand.is_hazard() {
         return choice.refusing("some kinds of patient had only one of the treatments");

@@ -41,7 +41,13 @@ pub fn choose(
              horizon."
                 .to_owned()
         });
-        return (Status::Planned, Choice { recipe, reasons: vec![reason.to_owned()], refusal });
+        let choice = Choice { recipe, reasons: vec![reason.to_owned()], refusal };
+        // Periods that the user names are part of the design, as clusters are.
+        return match findings.needs_periods && options.period.is_some() || options.switch.is_some()
+        {
+            true => (Status::Planned, method::within_periods(choice, planned, study)),
+            false => (Status::Planned, choice),
+        };
     }
     let (status, (estimand, reason)) = match options.estimand {
         Some(estimand) => (

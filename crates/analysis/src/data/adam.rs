@@ -140,5 +140,12 @@ pub fn choose_records(frame: &Frame<'_>, options: &mut Options, sieve: &mut Siev
     if let Some(base) = base.filter(|_| options.covariates.is_empty()) {
         sieve.notes.push(format!("By ADaM's conventions, `{}` is a covariate.", base.name()));
         options.covariates.push(base.name().to_owned());
+    } else if let Some(base) = base
+        && !options.covariates.iter().filter_map(|name| frame.find(name)).any(|own| own.is(base))
+    {
+        sieve.warnings.push(format!(
+            "The analysis is not adjusted for `{}`, as --covariates does not name it.",
+            base.name()
+        ));
     }
 }

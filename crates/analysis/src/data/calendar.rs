@@ -42,6 +42,13 @@ pub fn read<'a>(
     let named = frame.optional("--entry", &options.entry)?;
     let Some(switch) = switch else {
         let Some(field) = named else {
+            if let Some(period) = frame.all_of(&NAMES.period).find(|_| options.cluster.is_some()) {
+                sieve.warnings.push(format!(
+                    "`{0}` is not used. If the arm changes with it, as in a stepped wedge or a \
+                     crossover, give --period {0}.",
+                    period.name()
+                ));
+            }
             // An entry date that was not asked for serves the check alone, and never costs a row.
             let whole = |entry: &Vec<f64>| sieve.rows.iter().all(|&row| !entry[row].is_nan());
             let found = frame.all_of(&NAMES.entry).filter(|field| field.holds_dates());

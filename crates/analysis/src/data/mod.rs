@@ -6,6 +6,7 @@ mod baseline;
 mod calendar;
 mod codes;
 mod condition;
+mod endings;
 pub(crate) mod frame;
 pub(crate) mod names;
 mod outcome;

@@ -37,8 +37,7 @@ pub fn read<'a>(
             Err(Problem::new("--time", "--switch and --start are for a time to an event", mend))
         }
         (None, Some(field)) => {
-            let values =
-                values::read(frame, field, options, plan.map(|plan| plan.endpoint.kind), sieve)?;
+            let values = values::read(frame, field, options, plan, sieve)?;
             Ok((Outcome::Values(values), field))
         }
         (None, None) => {

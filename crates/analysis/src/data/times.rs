@@ -1,14 +1,12 @@
-//! Reads times to an event, and how each ended.
+//! Reads times to an event.
 
+use super::endings;
 use super::frame::{Field, Frame};
-use super::names::{NAMES, plain};
 use super::sieve::Sieve;
 use crate::cohort::Times;
-use crate::wording::series;
 use crate::{Options, variable::pick};
 use equipoise_estimators::Ending;
 use equipoise_estimators::merge_near_ties;
-use equipoise_table::MISSING;
 use equipoise_trial::Problem;
 use itertools::Itertools;
 
@@ -39,7 +37,7 @@ pub fn read(
         Err(field.fault(row, cause, "Correct it, or empty the cell if the time is unknown."))
     };
     within(field, &time, &sieve.rows)?;
-    let (marks, ending) = endings(frame, options, sieve)?;
+    let (marks, ending) = endings::read(frame, options, sieve)?;
     sieve.require_value(field.name(), |row| !time[row].is_nan());
     sieve.require_value(marks.name(), |row| ending[row].is_some());
     if sieve.rows.iter().all(|&row| time[row] == 0.0) && !sieve.rows.is_empty() {
@@ -96,109 +94,4 @@ fn lengths(
     };
     sieve.notes.push(format!("Times are the days from `{}` to `{}`.", entry.name(), field.name()));
     Ok((ends.iter().zip(starts).map(|(end, start)| end - start).collect(), true))
-}
-
-/// The column that says how each time ended, and what it says.
-fn endings<'a>(
-    frame: &'a Frame<'_>,
-    options: &Options,
-    sieve: &mut Sieve,
-) -> Result<(Field<'a>, Vec<Option<Ending>>), Problem> {
-    let named =
-        (frame.optional("--event", &options.event)?, frame.optional("--censor", &options.censor)?);
-    let (field, marks_censoring) = match named {
-        (Some(field), None) => (field, plain(field.name()).contains("cnsr")),
-        (None, Some(field)) => (field, true),
-        (event, _) => {
-            let cause = if event.is_some() {
-                "--event and --censor are both given"
-            } else {
-                "nothing says which times are events"
-            };
-            let mend = "Give --event for a column in which 1 is an event, or --censor for one in \
-                        which 0 is.";
-            return Err(Problem::new("--event", cause, mend));
-        }
-    };
-    let levels = field.levels();
-    let codes = |flag: &str, values: &[String]| -> Result<Vec<u32>, Problem> {
-        values.iter().map(|value| field.code(flag, &levels, value)).try_collect()
-    };
-    let events = codes("--event-value", &options.event_value)?;
-    let competing = codes("--competing-value", &options.competing_value)?;
-    if events.iter().any(|code| competing.contains(code)) {
-        let cause = "a value marks both the event and a competing one";
-        return Err(Problem::new("--competing-value", cause, "Give it one meaning."));
-    }
-    let usual = |name: &str| match (marks_censoring, name.parse::<u32>()) {
-        // In a time to an event, failure is the event, and success may mean either.
-        _ if plain(name).starts_with("fail") => Some(true),
-        _ if plain(name) == "success" => None,
-        (true, Ok(reason)) => Some(reason == 0),
-        (true, _) => match plain(name).as_str() {
-            "censored" => Some(false),
-            "true" | "t" | "yes" | "y" | "false" | "f" | "no" | "n" => {
-                NAMES.truth(name).map(|is| !is)
-            }
-            _ => NAMES.truth(name),
-        },
-        (false, _) => NAMES.truth(name),
-    };
-    let meaning = |(name, code): (&String, u32)| {
-        let event = if events.is_empty() { usual(name) } else { Some(events.contains(&code)) };
-        let ending = event.map(|event| if event { Ending::Event } else { Ending::Censored });
-        competing.contains(&code).then_some(Ending::Competing).or(ending)
-    };
-    let meanings = levels.names.iter().zip(0..).map(meaning).collect_vec();
-    let present = sieve.rows.iter().copied().filter(|&row| levels.codes[row] != MISSING);
-    let firsts = present.unique_by(|&row| levels.codes[row]).collect_vec();
-    let shown = field.shown(&levels);
-    if let Some(&row) = firsts.iter().find(|&&row| meanings[levels.codes[row] as usize].is_none()) {
-        let mend = format!(
-            "Correct it, or give --event-value with the values that are events, and \
-             --competing-value with any that compete. The column holds {}.",
-            series(firsts.iter().take(10).map(|&row| &shown[levels.codes[row] as usize]).sorted()),
-        );
-        return Err(field.fault(row, "marks neither an event nor censoring", &mend));
-    }
-    let values = |ending: Ending| {
-        let codes = firsts.iter().map(|&row| levels.codes[row] as usize).sorted();
-        codes
-            .filter(|&code| meanings[code] == Some(ending))
-            .map(|code| &shown[code])
-            .take(10)
-            .join(" or ")
-    };
-    let parts = [
-        (Ending::Event, "an event"),
-        (Ending::Competing, "a competing event"),
-        (Ending::Censored, "censored"),
-    ];
-    let parts = parts.map(|(ending, words)| (values(ending), words));
-    let parts = parts
-        .iter()
-        .filter(|part| !part.0.is_empty())
-        .map(|(values, words)| format!("{values} is {words}"));
-    sieve.notes.push(format!("In `{}`, {}.", field.name(), series(parts)));
-    let reads_as_censoring = marks_censoring || plain(field.name()).contains("cens");
-    if reads_as_censoring
-        && levels.find("1").is_some_and(|one| meanings[one as usize] == Some(Ending::Event))
-    {
-        sieve.warnings.push(format!(
-            "`{0}` is named like a censoring flag, but 1 is read as an event. If 0 is the event, \
-             give --censor {0} alone.",
-            field.name()
-        ));
-    }
-    if marks_censoring
-        && NAMES.is_like_an_event(field.name())
-        && levels.find("1").is_some_and(|one| meanings[one as usize] == Some(Ending::Censored))
-    {
-        sieve.warnings.push(format!(
-            "`{0}` is named like an event flag, but 1 is read as censored. If 1 is the event, give \
-             --event {0} in place of --censor.",
-            field.name()
-        ));
-    }
-    Ok((field, levels.codes.iter().map(|&code| *meanings.get(code as usize)?).collect()))
 }

@@ -1,11 +1,12 @@
 //! Reads binary, continuous and count outcomes.
 
 use super::frame::{Field, Frame};
-use super::names::NAMES;
+use super::names::{NAMES, is_listed};
 use super::sieve::Sieve;
 use super::visits;
 use crate::cohort::Values;
 use crate::options::OutcomeType;
+use crate::plan::Plan;
 use crate::variable::pick;
 use crate::{Options, result::Estimand};
 use equipoise_trial::{Kind, Problem};
@@ -66,10 +67,10 @@ pub fn read(
     frame: &Frame<'_>,
     field: Field<'_>,
     options: &Options,
-    planned: Option<Kind>,
+    plan: Option<&Plan<'_>>,
     sieve: &mut Sieve,
 ) -> Result<Values, Problem> {
-    let kind = kind(field, options, planned, &sieve.rows);
+    let kind = kind(field, options, plan.map(|plan| plan.endpoint.kind), &sieve.rows);
     let value = match (kind, &options.outcome) {
         (Kind::Binary, outcome) => {
             let (flag, stated) = match outcome {
@@ -77,6 +78,19 @@ pub fn read(
                 None => ("--event-value", &options.event_value),
             };
             let truths = yes_or_no(field, flag, stated, &sieve.rows)?;
+            let is_worded = |row: &&usize| {
+                truths[**row] == Some(true)
+                    && field.text(**row).is_some_and(|own| {
+                        !is_listed(&NAMES.affirming, &own) && own.parse::<f64>().is_err()
+                    })
+            };
+            let worded = sieve.rows.iter().find(is_worded).and_then(|&row| field.text(row));
+            if let Some(word) = worded.filter(|_| stated.is_empty()) {
+                sieve.warnings.push(format!(
+                    "In `{}`, `{word}` is what is counted. To count another value, give {flag}.",
+                    field.name()
+                ));
+            }
             truths.into_iter().map(|truth| truth.map_or(f64::NAN, f64::from)).collect()
         }
         _ => field.numbers()?,
@@ -128,6 +142,9 @@ pub fn read(
                 format!("`{}` has {} values", visit.name(), count + 1),
                 mend,
             ));
+        }
+        if kind != Kind::Continuous || options.cluster.is_some() {
+            visits::keep_compared(visit, options, plan, sieve)?;
         }
     }
     let must_vary = !(options.may_be_constant && kind == Kind::Binary);

@@ -5,8 +5,12 @@ use crate::data::names::{NAMES, plain};
 use crate::data::{Data, Tables, flagged};
 use crate::result::{AdverseEvents, Harm};
 use equipoise_estimators::proportions;
+use equipoise_patterns::data_file;
+use equipoise_trial::Problem;
 use itertools::Itertools;
+use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::LazyLock;
 
 /// Each patient's place in a list of whether they are treated, by their identifier.
 struct Population {
@@ -66,36 +70,57 @@ impl Population {
     }
 }
 
-/// The kinds of event in the overview: a name, the columns that may mark it, and their values.
-const OVERVIEW: [(&str, &[&str], &[&str]); 5] = [
-    ("Serious", &["AESER"], &["y", "yes"]),
-    (
-        "Severe, or of grade 3 or more",
-        &["ATOXGR", "AETOXGR", "ASEV", "AESEV"],
-        &["severe", "3", "4", "5"],
-    ),
-    (
-        "Related to treatment",
-        &["AREL", "AEREL"],
-        &[
-            "y",
-            "yes",
-            "related",
-            "possible",
-            "probable",
-            "definite",
-            "possiblyrelated",
-            "probablyrelated",
-            "definitelyrelated",
-        ],
-    ),
-    ("Leading to withdrawal of treatment", &["AEACN"], &["drugwithdrawn"]),
-    ("Fatal", &["AESDTH", "AEOUT"], &["y", "yes", "fatal"]),
-];
+#[derive(Default, Deserialize)]
+struct Overview {
+    kind: Vec<EventKind>,
+}
+
+#[derive(Deserialize)]
+struct EventKind {
+    name: String,
+    columns: Vec<String>,
+    yes: Vec<String>,
+    no: Vec<String>,
+}
+
+static OVERVIEW: LazyLock<Overview> = LazyLock::new(|| data_file(include_str!("overview.toml")));
+
+impl EventKind {
+    /// The patients who had such an event. `None` if no column says, or one of its values is unknown.
+    fn patients(
+        &self,
+        frame: &Frame<'_>,
+        events: &[(usize, usize)],
+        warnings: &mut Vec<String>,
+    ) -> Option<BTreeSet<usize>> {
+        let mut fields = self.columns.iter().filter_map(|name| frame.find(name));
+        let field =
+            fields.find(|field| events.iter().any(|event| field.text(event.0).is_some()))?;
+        let mut patients = BTreeSet::new();
+        for &(row, patient) in events {
+            let Some(text) = field.text(row) else { continue };
+            let word = plain(&text).trim_start_matches("grade").to_owned();
+            if self.yes.contains(&word) {
+                patients.insert(patient);
+            } else if !self.no.contains(&word) {
+                let Problem { cause, .. } = field.fault(row, "is no known value", "");
+                warnings
+                    .push(format!("The adverse events have no row \"{}\": {cause}.", self.name));
+                return None;
+            }
+        }
+        Some(patients)
+    }
+}
 
 const MOST_TERMS: usize = 50;
 
-fn count(tables: &Tables, data: &Data<'_>, frame: &Frame<'_>) -> Option<AdverseEvents> {
+fn count(
+    tables: &Tables,
+    data: &Data<'_>,
+    frame: &Frame<'_>,
+    warnings: &mut Vec<String>,
+) -> Option<AdverseEvents> {
     let own_id = data.frame.find(data.options.subject.as_ref()?)?;
     let (id, term) = (frame.find(own_id.name())?, frame.find("AEDECOD").or(frame.find("AETERM"))?);
     let population = Population::for_safety(tables, data, own_id.name())
@@ -105,16 +130,10 @@ fn count(tables: &Tables, data: &Data<'_>, frame: &Frame<'_>) -> Option<AdverseE
         (0..frame.table.rows()).filter(|&row| emergent.as_ref().is_none_or(|flags| flags[row]));
     let events =
         rows.filter_map(|row| Some((row, *population.places.get(&*id.key(row)?)?))).collect_vec();
-    let kinds = OVERVIEW.iter().filter_map(|(name, columns, values)| {
-        let fields = columns.iter().filter_map(|name| frame.find(name));
-        let field = fields
-            .into_iter()
-            .find(|field| events.iter().any(|event| field.text(event.0).is_some()))?;
-        let marked = events.iter().filter(|event| {
-            field.text(event.0).is_some_and(|text| values.contains(&plain(&text).as_str()))
-        });
-        population.harm(name, &marked.map(|event| event.1).collect())
-    });
+    let kinds = OVERVIEW
+        .kind
+        .iter()
+        .filter_map(|kind| population.harm(&kind.name, &kind.patients(frame, &events, warnings)?));
     let by = |field: Field<'_>| {
         let (levels, mut patients) = (field.levels(), BTreeMap::<u32, BTreeSet<usize>>::new());
         for &(row, patient) in &events {
@@ -154,7 +173,7 @@ pub fn adverse_events(
     warnings: &mut Vec<String>,
 ) -> Option<AdverseEvents> {
     let frame = Frame::alone(tables.adverse_events.as_ref()?);
-    let counted = count(tables, data, &frame);
+    let counted = count(tables, data, &frame, warnings);
     if counted.is_none() {
         warnings.push(format!(
             "Adverse events are not reported: {} needs AEDECOD or AETERM, and the \

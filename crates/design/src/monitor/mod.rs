@@ -163,6 +163,10 @@ fn two_arm(trial: &Trial, plan: &Plan, observed: &Observed) -> Result<Monitoring
         predictive_power: outlook.map(|outlook| outlook.1),
         next_look: if open { forecast::next_look(trial, plan, &course, observed)? } else { None },
         inference,
-        warnings: running.warnings(&course, observed),
+        warnings: trial.endpoints[e]
+            .assumed_direction()
+            .into_iter()
+            .chain(running.warnings(&course, observed))
+            .collect(),
     })
 }

@@ -6,6 +6,9 @@ use super::{Observed, Running};
 use equipoise_trial::wording::short;
 use itertools::Itertools;
 
+/// A z this far on the side of harm is as often a slip of its sign.
+const STRIKING: f64 = 1.0;
+
 impl Running<'_> {
     pub(super) fn warnings(&self, course: &Course, observed: &Observed) -> Vec<String> {
         [
@@ -106,6 +109,14 @@ impl Running<'_> {
                     .to_owned(),
             );
         }
+        let harmful =
+            self.given().find(|own| own.1 <= -STRIKING).filter(|_| !observed.z.is_empty());
+        said.extend(harmful.map(|(_, z)| {
+            format!(
+                "z = {z} means that the experimental arm did worse. A Cox model gives a negative z \
+                 for benefit: if this one is such, change its sign."
+            )
+        }));
         if let Some((k, ..)) = self.ended_early().filter(|end| end.0 < self.now) {
             said.push(format!(
                 "A bound that ends the trial was already crossed at look {}; the decision and the \

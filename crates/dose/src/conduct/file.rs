@@ -35,8 +35,10 @@ impl Log {
                 "The log is taken to be up to date on {date}. If it is older, give --as-of."
             ));
         }
-        let (rows, left_out): (Vec<_>, Vec<_>) =
-            reader.in_order()?.into_iter().partition(|&row| reader.is_evaluable(row));
+        let (mut rows, mut left_out) = (Vec::new(), Vec::new());
+        for row in reader.in_order()? {
+            if reader.is_evaluable(row)? { &mut rows } else { &mut left_out }.push(row);
+        }
         log.notes.extend(left_out.iter().map(|&row| {
             format!("The patient of {} is not evaluable, and is left out.", reader.place(row))
         }));

@@ -1,7 +1,7 @@
 //! Which column of a log was taken for what. A column that was passed over must not be one whose
 //! absence would make the trial look safer than it is.
 
-use crate::names::{cell, column, means, plain};
+use crate::names::{cell, column, fault, means, mentions, plain};
 use crate::plan::Plan;
 use equipoise_table::{Column, Kind, Table};
 use equipoise_trial::Problem;
@@ -29,10 +29,6 @@ const ROLES: [&str; 18] = [
     "patients",
 ];
 
-fn mentions(column: &Column, stems: &[&str]) -> bool {
-    stems.iter().any(|stem| plain(column.name()).contains(stem))
-}
-
 fn doubt(table: &Table, column: &Column, what: &str, name: &str) -> Problem {
     let cause = format!(
         "{}: column `{}` may give {what}, but its name does not settle that",
@@ -42,32 +38,58 @@ fn doubt(table: &Table, column: &Column, what: &str, name: &str) -> Problem {
     Problem::value(cause, format!("Name it `{name}` if it does, and `other` if it does not."))
 }
 
-/// Whether a column tells patients apart by their leaving, in a log that has no other way to.
-fn may_mark_leavers(table: &Table, own: &Column) -> bool {
-    let stems =
-        ["offstudy", "endofstudy", "withdr", "discontinu", "replac", "dropout", "complet", "lost"];
-    let cells = |column| (0..table.rows()).map(move |row| cell(column, row));
-    let is_said =
-        ["evaluable", "last_seen", "follow_up"].iter().any(|role| column(table, role).is_some())
-            || column(table, "dlt")
-                .is_some_and(|dlts| cells(dlts).any(|own| means(&own, "not_evaluable")));
-    mentions(own, &stems) && !is_said && !cells(own).all_equal()
+/// Refuses a second column of DLTs or of doses, at a row where it disagrees with the one in use.
+fn one_account(table: &Table, own: &Column) -> Result<(), Problem> {
+    let rows = || 0..table.rows();
+    let is_of_dlts = mentions(own, &["dlt", "doselimit"])
+        && !mentions(
+            own,
+            &["eval", "complet", "assess", "period", "window", "grade", "day", "cycle"],
+        );
+    let unlisted = column(table, "dlt").filter(|_| is_of_dlts).and_then(|dlts| {
+        let row =
+            rows().find(|&row| means(&cell(own, row), "yes") && !means(&cell(dlts, row), "yes"));
+        Some((row?, dlts))
+    });
+    let is_of_doses = mentions(own, &["dose"])
+        && mentions(own, &["actual", "receiv", "given", "administ", "plan", "assign"]);
+    let changed = column(table, "dose").filter(|_| is_of_doses).and_then(|doses| {
+        let filled = rows().filter(|&row| own.text(row).is_some());
+        let (same, other): (Vec<_>, Vec<_>) =
+            filled.partition(|&row| cell(own, row) == cell(doses, row));
+        same.first().and(other.first()).map(|&row| (row, doses))
+    });
+    unlisted.or(changed).map_or(Ok(()), |(row, taken)| {
+        let cause = format!("this disagrees with `{}`", taken.name());
+        Err(fault(
+            table,
+            row,
+            own,
+            &cause,
+            "Have one column for every DLT, and one for the dose given. Name any further one `other`.",
+        ))
+    })
+}
+
+/// The columns that have no role.
+pub fn others(table: &Table) -> Vec<&Column> {
+    let taken =
+        ROLES.into_iter().filter_map(|role| column(table, role)).map(Column::name).collect_vec();
+    table.columns().iter().filter(|own| !taken.contains(&own.name())).collect()
 }
 
 /// A note of how the columns were read, unless one that matters may have been missed.
 pub fn checked(table: &Table, plan: &Plan) -> Result<String, Problem> {
     let taken: Vec<(&str, &Column)> =
         ROLES.into_iter().filter_map(|role| Some((role, column(table, role)?))).collect();
-    let others: Vec<&Column> = table
-        .columns()
-        .iter()
-        .filter(|own| taken.iter().all(|(_, other)| other.name() != own.name()))
-        .collect();
+    let others = others(table);
     let lacks = |role: &str| column(table, role).is_none();
     let starts_at_enrolment = column(table, "start")
-        .is_some_and(|own| !mentions(own, &["dos", "treat", "trt", "c1d1", "start"]));
+        .is_some_and(|own| !mentions(own, &["dos", "treat", "trt", "c1d1", "cycle1", "start"]));
     for &own in &others {
-        let (is_date, of_dlts) = (own.kind() == Kind::Date, mentions(own, &["dlt", "toxicit"]));
+        one_account(table, own)?;
+        let (is_date, of_dlts) =
+            (own.kind() == Kind::Date, mentions(own, &["dlt", "toxicit", "doselimit"]));
         let of_dosing =
             mentions(own, &["dos", "treat", "infus"]) && !mentions(own, &["last", "end"]);
         let doubts = [
@@ -112,16 +134,6 @@ pub fn checked(table: &Table, plan: &Plan) -> Result<String, Problem> {
         if let Some((_, what, name)) = doubts.into_iter().find(|own| own.0) {
             return Err(doubt(table, own, what, name));
         }
-    }
-    if let Some(own) = others.iter().find(|own| may_mark_leavers(table, own)) {
-        let cause = format!(
-            "{}: column `{}` may mark patients who left before their window closed",
-            table.name(),
-            own.name()
-        );
-        let mend = "Add a column `evaluable` with yes or no, or `last_seen` with dates. If no one \
-                    left early, name it `other`.";
-        return Err(Problem::value(cause, mend));
     }
     let numbers_rows = |own: &&Column| {
         let is_next = |row: usize| {

@@ -4,6 +4,7 @@ mod advice;
 mod doses;
 mod file;
 mod headings;
+mod leavers;
 mod log;
 mod notation;
 mod outcomes;

@@ -100,7 +100,8 @@ impl<'a> Endpoint<'a> {
     /// an empty date means none so far.
     pub fn stated(&self, row: usize) -> Result<Option<bool>, Problem> {
         let is_dated = self.dates.get(row).is_some();
-        let Some(column) = self.words else { return Ok(Some(is_dated)) };
+        let is_queried = self.dates.column.is_some_and(|own| own.is_queried(row));
+        let Some(column) = self.words else { return Ok((!is_queried).then_some(is_dated)) };
         let word = cell(column, row);
         let is = |meaning: &str, of_response: &str| {
             means(&word, meaning) || (self.name == "response" && means(&word, of_response))

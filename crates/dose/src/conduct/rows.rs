@@ -1,5 +1,7 @@
 //! The columns of a patient log, and what each row says.
 
+use super::headings;
+use super::leavers::Leavers;
 use super::notation::{counted, scored};
 use super::outcomes::{Endpoint, Span, Values};
 use crate::data::Outcome;
@@ -10,6 +12,14 @@ use equipoise_table::{Column, Table};
 use equipoise_trial::{Date, Problem};
 use itertools::Itertools;
 
+#[derive(PartialEq)]
+enum Standing {
+    Unsaid,
+    Evaluable,
+    NotEvaluable,
+    Pending,
+}
+
 pub struct Reader<'a> {
     table: &'a Table,
     plan: &'a Plan,
@@ -18,6 +28,7 @@ pub struct Reader<'a> {
     follow_up: Values<'a>,
     pub patients: Values<'a>,
     scores: Values<'a>,
+    leavers: Leavers<'a>,
     dlt: Endpoint<'a>,
     pub response: Endpoint<'a>,
 }
@@ -38,6 +49,7 @@ impl<'a> Reader<'a> {
             follow_up: Values::numbers(table, "follow_up")?,
             patients: Values::numbers(table, "patients")?,
             scores: Values::numbers(table, score)?,
+            leavers: Leavers::new(table, headings::others(table)),
             dlt,
             response: Endpoint::read(table, "response", plan.response_window)?,
         };
@@ -70,14 +82,37 @@ impl<'a> Reader<'a> {
         )
     }
 
-    pub fn is_evaluable(&self, row: usize) -> bool {
-        let says = |column: Option<&Column>, meaning| {
-            column.is_some_and(|own| means(&cell(own, row), meaning))
-        };
-        let had_dlt = says(self.dlt.words, "yes") || self.dlt.dates.get(row).is_some();
-        had_dlt
-            || !(says(column(self.table, "evaluable"), "no")
-                || says(self.dlt.words, "not_evaluable"))
+    /// What the column `evaluable` says of a patient.
+    fn standing(&self, row: usize) -> Result<Standing, Problem> {
+        let Some(column) = column(self.table, "evaluable") else { return Ok(Standing::Unsaid) };
+        let word = cell(column, row);
+        // A reason may follow, as in "No (withdrew)".
+        let is =
+            |meaning| means(word.split(['(', ',', ':']).next().unwrap_or_default().trim(), meaning);
+        match () {
+            () if word.is_empty() => Ok(Standing::Unsaid),
+            () if is("yes") || is("evaluable") => Ok(Standing::Evaluable),
+            () if is("no") || is("not_evaluable") => Ok(Standing::NotEvaluable),
+            () if is("pending") => Ok(Standing::Pending),
+            () => {
+                let cause = format!("`{word}` does not say whether the patient is evaluable");
+                Err(fault(self.table, row, column, &cause, "Write yes, no or pending."))
+            }
+        }
+    }
+
+    fn says_of_dlt(&self, row: usize, meaning: &str) -> bool {
+        self.dlt.words.is_some_and(|own| means(&cell(own, row), meaning))
+    }
+
+    fn had_dlt(&self, row: usize) -> bool {
+        self.says_of_dlt(row, "yes") || self.dlt.dates.get(row).is_some()
+    }
+
+    pub fn is_evaluable(&self, row: usize) -> Result<bool, Problem> {
+        Ok(self.had_dlt(row)
+            || !(self.says_of_dlt(row, "not_evaluable")
+                || self.standing(row)? == Standing::NotEvaluable))
     }
 
     /// The rows from first to last. A log may run newest first, but no other order can be told from
@@ -144,6 +179,16 @@ impl<'a> Reader<'a> {
                 &format!("{days} is negative"),
                 "Write the days since the first dose.",
             ));
+        }
+        // An empty cell is a whole window only if someone who came later has had one.
+        let is_whole =
+            |later| self.follow_up.get(later).is_some_and(|own| own.0 >= self.plan.window);
+        if let (Some(column), None, None) = (self.follow_up.column, followed, self.start.column)
+            && self.says_of_dlt(row, "no")
+            && !(row..self.table.rows()).any(is_whole)
+        {
+            let mend = "Write the days since the first dose.";
+            return Err(fault(self.table, row, column, "the follow-up is missing", mend));
         }
         let mut span = Span { entry: f64::NEG_INFINITY, last_seen: None, now };
         span.entry = match self.start.get(row) {
@@ -219,6 +264,13 @@ impl<'a> Reader<'a> {
             .filter(|own| !too_mild(own))
             .unwrap_or(self.plan.scale.ungraded(stated == Some(true)))
             .score;
+        let standing =
+            if stated == Some(false) { self.standing(row)? } else { Standing::Evaluable };
+        let stated = stated.filter(|_| standing != Standing::Pending);
+        let is_over = span.last_seen.unwrap_or(span.now) >= span.entry + self.plan.window;
+        if standing == Standing::Unsaid && is_over {
+            self.leavers.check(row, span, self.plan.window)?.into_iter().for_each(&mut *warn);
+        }
         Ok(vec![(self.dlt.watch(row, stated, span, warn)?, score)])
     }
 }

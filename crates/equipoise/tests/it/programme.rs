@@ -278,7 +278,7 @@ fn nominations_agree_with_r_on_lalonde_and_nhefs() {
         )
     };
     agrees(home, nhefs, &columns("qsmk"), &measure("wt82_71"), &[[3.4142414, 0.5106]]);
-    let death = "event = 'death'\nworthwhile = 0.01\ntarget = 0.05";
+    let death = "event = 'death'\nbetter = 'lower'\nworthwhile = 0.01\ntarget = 0.05";
     agrees(
         home,
         nhefs,

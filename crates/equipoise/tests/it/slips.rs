@@ -1,6 +1,6 @@
 //! Ordinary slips and ordinary labels, none of which may give a wrong answer in silence.
 
-use crate::harness::{ARMS, near, warns};
+use crate::harness::{ARMS, near, survival, warns};
 use crate::home::Home;
 use crate::patients::*;
 use serde_json::{Value, json};
@@ -46,8 +46,12 @@ fn visits_are_put_in_order_of_time_by_their_names() {
 
 #[test]
 fn the_visit_is_asked_for_where_the_names_do_not_give_the_last() {
-    for visits in [["Baseline", "Mid", "Post"], ["W4", "W12", "M6"], ["Week 4", "EOT", "Follow-up"]]
-    {
+    for visits in [
+        ["Baseline", "Mid", "Post"],
+        ["W4", "W12", "M6"],
+        ["Week 4", "EOT", "Follow-up"],
+        ["Week 8", "Week 12", "Follow-up Week 4"],
+    ] {
         let table = visited(&visits);
         table.refuses(by_visit(json!({})), &["do not settle which visit is the last"]);
         let result = table.analyze(by_visit(json!({ "at_visit": visits[2] })));
@@ -57,7 +61,7 @@ fn the_visit_is_asked_for_where_the_names_do_not_give_the_last() {
 
 #[test]
 fn a_plan_is_tested_at_its_own_time_of_assessment() {
-    let table = visited(&["Week 4", "Week 12", "Week 24"]);
+    let table = visited(&["Visit 2 (Week 4)", "Visit 3 (Week 12)", "Visit 4 (Week 24)"]);
     let at = |time: &str| {
         let plan = plan(&format!("type = 'continuous'\nassessed_at = '{time}'"));
         table.analyze(by_visit(json!({ "control": "0", "plan": plan })))
@@ -93,6 +97,8 @@ fn an_event_flag_that_is_given_as_censoring_is_pointed_out() {
         warns(&result, "named like an event flag")
     };
     assert_eq!(["death", "death_cnsr"].map(read_as_censoring), [true, false]);
+    let alive = proportional(200).with(",event\n", ",alive\n");
+    assert!(warns(&alive.analyze(timed(json!({ "event": "alive" }))), "named like a censoring"));
 }
 
 #[test]
@@ -127,4 +133,120 @@ fn a_review_says_why_it_passed_over_a_stated_effect_and_keeps_the_allocation() {
     let review = home.json("review p.md");
     assert!(warns(&review, "one-sided or two-sided"));
     near(&review["numbers"]["detectable"]["effect"], 0.3272, 0.002);
+}
+
+#[test]
+fn an_analysis_that_pools_visits_leaves_out_the_baseline_and_keeps_to_the_plans_visit() {
+    let table = simulated(2000, "arm,visit,y", |p| {
+        let arm = if p.treated { "E" } else { "C" };
+        let rows = [("Baseline", 0.0), ("Week 4", 0.2), ("Week 12", 0.4)].map(|(visit, gain)| {
+            let chance = 0.3 + gain * f64::from(p.treated);
+            format!("{arm},{visit},{}\n", u8::from(p.uniform() < chance))
+        });
+        rows.concat()
+    });
+    let planned = plan("type = 'binary'\nbetter = 'higher'\nassessed_at = '12 weeks'");
+    for (more, truth) in [
+        (json!({ "control": "C", "estimand": "risk-difference" }), 0.3),
+        (json!({ "control": "C", "estimand": "risk-difference", "at_visit": "Week 4" }), 0.2),
+        (json!({ "plan": planned }), 0.4),
+    ] {
+        near(&table.analyze(by_visit(more))["primary"]["estimate"], truth, 0.05);
+    }
+}
+
+#[test]
+fn what_is_counted_and_which_way_is_good_are_not_guessed_in_silence() {
+    let worded = |[bad, good]: [&str; 2]| {
+        simulated(200, "arm,y", |p| {
+            let arm = if p.treated { "E" } else { "C" };
+            format!("{arm},{}", if p.uniform() < 0.3 { bad } else { good })
+        })
+    };
+    let planned = |keys: &str| json!({ "arm": "arm", "outcome": "y", "plan": plan(&format!("type = 'binary'\n{keys}")) });
+    worded(["Failure", "Success"]).refuses(planned("better = 'lower'"), &["--outcome-value"]);
+    let deaths = worded(["Dead", "Alive"]);
+    deaths.refuses(planned("control_rate = 0.3\nexperimental_rate = 0.2"), &["is a harm"]);
+    let open = deaths.analyze(planned(""));
+    assert!(warns(&open, "`Dead` is what is counted") && warns(&open, "is taken to be good"));
+}
+
+/// The outcome rises by 2 in each period, and the treatment does nothing.
+#[test]
+fn a_planned_stepped_wedge_is_compared_within_its_periods() {
+    let table = simulated(1200, "arm,cluster,period,y", |p| {
+        let (cluster, period) = (p.id % 12, p.id / 12 % 5);
+        let arm = if period > cluster % 4 { "E" } else { "C" };
+        format!("{arm},{cluster},{period},{:.2}", 2.0 * period as f64 + p.normal())
+    });
+    let plan = plan("type = 'continuous'\nbetter = 'higher'");
+    let request = json!({ "arm": "arm", "outcome": "y", "cluster": "cluster", "plan": plan });
+    assert!(warns(&table.analyze(request.clone()), "give --period period"));
+    let result = table.analyze(merged(request, json!({ "period": "period" })));
+    near(&result["primary"]["estimate"], 0.0, 0.35);
+}
+
+#[test]
+fn a_past_trials_table_is_refused_where_its_headings_deny_what_is_taken() {
+    let home = Home::new();
+    home.write(
+        "e.toml",
+        "format = 1\n[predict]\ncontrol = 'a'\ntreatment = 'b'\n[[trial]]\nname = 'T'\n\
+         patients = 'p.csv'\ntime_unit = 'months'\narms = { a = 'a', b = 'b' }",
+    );
+    for (header, words) in [
+        ("arm,Age (years),OS,event", "which column holds the times"),
+        ("arm,PFS_months,other,death", "different endpoints"),
+        ("arm,Time (weeks),other,event", "headed `Time (weeks)`"),
+        ("arm,time,USUBJID,event", "has an earlier row"),
+    ] {
+        home.write("p.csv", format!("{header}\na,3,7,1\na,5,7,0\nb,4,8,1\nb,9,9,1\n"));
+        home.fails("evidence predict e.toml", 2, &[words]);
+    }
+    home.write("h.csv", "time,Cumulative hazard\n0,0\n6,0.5\n12,1.3\n");
+    home.fails("evidence reconstruct h.csv --patients 100", 2, &["is a hazard"]);
+}
+
+#[test]
+fn events_that_the_tables_own_words_deny_are_pointed_out() {
+    let ended = |names: [&str; 3], header: &str| {
+        simulated(200, &format!("arm,months,{header}"), |p| {
+            format!("{},{:.2},{}", u8::from(p.treated), p.time(0.1), names[p.id % 3])
+        })
+    };
+    let relapse = timed(json!({ "event_value": ["Relapse"] }));
+    let causes = ended(["Censored", "Relapse", "Death in remission"], "event");
+    assert!(warns(&causes.analyze(relapse.clone()), "give --competing-value"));
+    let plain = ended(["Censored", "Relapse", "Alive"], "event");
+    assert!(!warns(&plain.analyze(relapse), "give --competing-value"));
+
+    let flipped = ended(["0,Alive at cutoff", "1,Death", "1,Death"], "CNSR,EVNTDESC");
+    let request = json!({ "arm": "arm", "time": "months", "censor": "CNSR" });
+    assert!(warns(&flipped.analyze(request), "wrong way round"));
+
+    let recovery = ended(["0", "1", "1"], "recovered");
+    let is_doubted = |better: Value| {
+        let result = recovery.analyze(timed(json!({ "event": "recovered", "better": better })));
+        warns(&result, "taken to be a bad one")
+    };
+    assert!(is_doubted(Value::Null) && !is_doubted("higher".into()));
+}
+
+#[test]
+fn an_adverse_event_of_unknown_wording_is_not_counted_as_a_mild_one() {
+    let events = "id,AETERM,AETOXGR,AEREL\nP1,Rash,Grade 3,Possibly\nP2,Rash,Grade 1,Perhaps\nP3,Rash,Grade 4,No\n";
+    let result = proportional(40).analyze(timed(json!({ "adae": { "text": events } })));
+    let rows = result["adverse_events"]["overview"].as_array().unwrap();
+    assert_eq!(json!([rows.len(), rows[1]["patients"]]), json!([2, [0, 2]]));
+    assert!(warns(&result, "`AEREL` is `Perhaps`"));
+}
+
+#[test]
+fn a_z_of_the_sign_that_a_cox_model_gives_is_pointed_out() {
+    let tables = "accrual = { patients = 600, rate = '30/month' }\nlooks.events = [200, 400]";
+    let trial = survival(tables, "control_median = '14 months'\nhazard_ratio = 0.7");
+    let is_doubted = |z: f64| {
+        warns(&trial.call("monitor", json!({ "events": [200], "z": [z] })), "change its sign")
+    };
+    assert_eq!([-3.2, 3.2].map(is_doubted), [true, false]);
 }

@@ -2,8 +2,8 @@
 
 use equipoise_patterns::data_file;
 use equipoise_table::{Column, Kind, Levels, MISSING, Table};
-use equipoise_trial::Problem;
 pub use equipoise_trial::names::words;
+use equipoise_trial::{Problem, Unit};
 use itertools::Itertools;
 use serde::Deserialize;
 use std::sync::LazyLock;
@@ -18,6 +18,10 @@ pub struct Names {
     pub count: Vec<String>,
     pub total: Vec<String>,
     pub event: Vec<String>,
+    pub patient: Vec<String>,
+    pub ages: Vec<String>,
+    pub composites: Vec<String>,
+    pub deaths: Vec<String>,
     pub had_event: Vec<String>,
     pub was_censored: Vec<String>,
     pub answers: Vec<String>,
@@ -40,6 +44,19 @@ pub fn is_like(column: &Column, names: &[String]) -> bool {
         names.iter().any(|name| name == bare) && (bare.len() > 1 || place + 1 == words.len())
     };
     words.iter().enumerate().any(counts) && !words.iter().any(|word| NAMES.unused.contains(word))
+}
+
+/// Refuses a table whose column of times names another unit than this one.
+pub fn check_unit(table: &Table, stated: Unit) -> Result<(), Problem> {
+    let Some(time) = Columns::new(table)?.like(&NAMES.time) else { return Ok(()) };
+    let heading = words(time.name());
+    let mut units =
+        heading.iter().filter(|own| own.len() > 2).filter_map(|own| own.parse::<Unit>().ok());
+    if units.any(|own| own != stated) {
+        let cause = format!("the times of {} are headed `{}`", table.name(), time.name());
+        return Err(Problem::new("time_unit", cause, "Correct the unit, or the heading."));
+    }
+    Ok(())
 }
 
 /// A column's labels. Where each stands only on the first row of its run, as merged cells leave

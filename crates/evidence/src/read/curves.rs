@@ -63,6 +63,19 @@ pub fn curves(table: &Table, notes: &mut Vec<String>) -> Result<Vec<(Label, Publ
     let mut curves = Vec::new();
     for &[time, column] in &pairs {
         one_header(&columns, time)?;
+        let heading = words(column.name()).concat();
+        if (heading.contains("hazard") || heading.contains("cumhaz")) && !heading.contains("ratio")
+        {
+            let cause = format!(
+                "{}: `{}` is a hazard, and no share of patients",
+                table.name(),
+                column.name()
+            );
+            return Err(Problem::value(
+                cause,
+                "Give survival, which is exp(-H) for a cumulative hazard H.",
+            ));
+        }
         let (times, levels) = (columns.numbers(time)?, table.percentages(column)?);
         let is_wide = pairs.len() > 1;
         let rows = (0..table.rows())

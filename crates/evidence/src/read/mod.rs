@@ -7,6 +7,7 @@ mod matching;
 mod patients;
 
 pub use columns::Label;
+pub(crate) use columns::check_unit;
 
 pub use patients::patients;
 

@@ -108,7 +108,9 @@ impl Evidence {
     ) -> Result<Labelled, Problem> {
         let table = open(path).map_err(|problem| problem.at("patients"))?;
         self.notes.extend(table.notes().iter().map(|note| format!("{}: {note}", entry.name)));
-        let mut arms = read::patients(&table).map_err(|problem| problem.at("patients"))?;
+        let mut arms =
+            read::patients(&table, &mut self.notes).map_err(|problem| problem.at("patients"))?;
+        entry.time_unit.map_or(Ok(()), |unit| read::check_unit(&table, unit))?;
         read::only_panel(&mut arms, entry.panel.as_deref())
             .map_err(|problem| problem.at("panel"))?;
         one_panel(arms.iter().filter_map(|arm| arm.0.panel.as_deref()).unique().collect())?;
@@ -141,6 +143,9 @@ impl Evidence {
         let rebuilt = reconstruct(&figure, None).map_err(|problem| {
             if problem.key.is_empty() { problem.at("curves") } else { problem }
         })?;
+        for (table, unit) in figure.curves.iter().cartesian_product(entry.time_unit) {
+            read::check_unit(table, unit)?;
+        }
         one_panel(rebuilt.panels.iter().map(|panel| panel.name.as_str()).collect())?;
         let named = |said: &String| format!("{}: {said}", entry.name);
         self.notes.extend(rebuilt.notes.iter().map(named));

@@ -208,6 +208,30 @@ pub struct Switching {
 }
 
 impl Endpoint {
+    /// Whether `better` is left out, and the assumed effect goes against its default.
+    pub fn assumes_the_unusual_way(&self) -> bool {
+        let rates = self.control_rate.zip(self.experimental_rate);
+        let medians = self.control_median.zip(self.experimental_median);
+        let is_harm = rates.is_some_and(|(control, own)| own.0 < control.0)
+            || medians.is_some_and(|(control, own)| own.0 < control.0)
+            || self.difference.is_some_and(|own| own.0 < 0.0)
+            || self.rate_ratio.is_some_and(|own| own.0 > 1.0)
+            || matches!(self.hazard_ratio, Some(Either::One(own)) if own.0 > 1.0);
+        is_harm && self.better.is_none() && self.noninferiority_margin.is_none()
+    }
+
+    /// A warning, for a rate or a mean of which nothing shows the good way.
+    pub fn assumed_direction(&self) -> Option<String> {
+        let is_shown =
+            self.better.is_some() || self.experimental_rate.is_some() || self.difference.is_some();
+        (matches!(self.kind, Kind::Binary | Kind::Continuous) && !is_shown).then(|| {
+            format!(
+                "A higher value of {} is taken to be good. If it is not, write better = \"lower\".",
+                self.name
+            )
+        })
+    }
+
     /// Refuses a margin on a difference whose good side is not stated. The assumed effect is then
     /// usually none, so nothing else would show that the wrong side is tested.
     pub fn check_direction(&self) -> Result<(), crate::Problem> {

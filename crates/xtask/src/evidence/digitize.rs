@@ -94,7 +94,7 @@ fn scores(folder: &Path, form: Form) -> anyhow::Result<Vec<Score>> {
     let panels = read.map(|read| read.panels).unwrap_or_default();
     let stated: serde_json::Value =
         serde_json::from_slice(&std::fs::read(folder.join("truth.json"))?)?;
-    let truths = read::patients(&table(&folder.join("truth_ipd.csv"))?)?;
+    let truths = read::patients(&table(&folder.join("truth_ipd.csv"))?, &mut Vec::new())?;
     let of_panel = |stated: &serde_json::Value| {
         let name = stated["panel"].as_str();
         let own = truths.iter().filter(|truth| truth.0.panel.as_deref() == name);

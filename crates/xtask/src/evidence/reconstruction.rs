@@ -45,7 +45,7 @@ pub fn drawn(shared: &Path, trace: &str) -> anyhow::Result<Vec<Panel>> {
             at_risk: vec![table(&folder.join("at_risk.csv"))?],
             ..Figure::default()
         };
-        let truths = read::patients(&table(&folder.join("truth_ipd.csv"))?)?;
+        let truths = read::patients(&table(&folder.join("truth_ipd.csv"))?, &mut Vec::new())?;
         let with_truth = |(label, curve): (read::Label, Published)| {
             let truth = truths.iter().find(|truth| truth.0.shown() == label.shown());
             anyhow::Ok((curve, truth.context("a curve has no true patients")?.1.clone()))
@@ -61,7 +61,7 @@ pub fn drawn(shared: &Path, trace: &str) -> anyhow::Result<Vec<Panel>> {
 fn traced(shared: &Path, trace: &str) -> anyhow::Result<Vec<Panel>> {
     let mut panels = Vec::new();
     for (file, index) in entries(&shared.join("kmdata/csv"))?.iter().zip(0..) {
-        let arms = read::patients(&table(file)?)?;
+        let arms = read::patients(&table(file)?, &mut Vec::new())?;
         let [(_, a), (_, b), ..] = arms.as_slice() else { continue };
         let end = a.iter().chain(b.iter()).map(|patient| patient.time).fold(0.0, f64::max);
         let mut random = Random::new(1, index);

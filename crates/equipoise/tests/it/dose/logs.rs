@@ -117,12 +117,56 @@ fn a_patient_who_left_early_is_not_counted_as_free_of_dlts() {
         let request = json!({ "doses": 3, "log": { "text": text }, "as_of": "2026-04-15" });
         attempt("next", with(&design("boin"), request))
     };
-    assert_eq!(next("Replaced", ["No", "No"]).unwrap()["decision"], "escalate");
-    for (column, cells) in [("Off study date", ["", "2026-02-27"]), ("DLTEVFL", ["Y", "N"])] {
+    let stayed = [
+        ("Replaced", ["No", "No"]),
+        ("Cycles completed", ["3", "2"]),
+        ("Date of discontinuation", ["", "2026-04-01"]),
+    ];
+    for (column, cells) in stayed {
+        assert_eq!(next(column, cells).unwrap()["decision"], "escalate", "{column}");
+    }
+    let counted = [
+        ("Off study date", ["", "2026-02-27"]),
+        ("DLTEVFL", ["Y", "N"]),
+        ("Evaluable", ["Yes", "Not evaluable"]),
+        ("Evaluable", ["Yes", "No (withdrew)"]),
+        ("Evaluable", ["Yes", "Pending"]),
+    ];
+    for (column, cells) in counted {
         assert_ne!(next(column, cells).unwrap()["decision"], "escalate", "{column}");
     }
-    for (column, cells) in [("Replaced", ["No", "Yes"]), ("Completed DLT period", ["Y", "N"])] {
-        assert!(next(column, cells).unwrap_err().to_string().contains("left before their window"));
+    let refused = [
+        ("Replaced", ["No", "Yes"], "may have left"),
+        ("Completed DLT period", ["Y", "N"], "may have left"),
+        ("Date of death", ["", "2026-02-27"], "may have left"),
+        ("EOT date", ["2026-04-01", "2026-02-27"], "may have left"),
+        ("Evaluable", ["Yes", "Ask the site"], "does not say whether"),
+        ("DLT (adjudicated)", ["No", "Yes"], "disagrees with `dlt`"),
+        ("Dose received", ["1", "2"], "disagrees with `dose`"),
+    ];
+    for (column, cells, words) in refused {
+        assert!(next(column, cells).unwrap_err().to_string().contains(words), "{column}");
+    }
+    let remarked = next("Status", ["On study", "Withdrew consent"]).unwrap();
+    assert!(remarked["warnings"].to_string().contains("says that the patient left"));
+}
+
+#[test]
+fn follow_up_that_is_not_shown_is_not_credited() {
+    let next = |text: &str, more: Value| {
+        let request = with(&json!({ "doses": 3, "log": { "text": text } }), more);
+        attempt("next", with(&design("boin"), request))
+    };
+    let blank = next("dose,dlt,follow_up\n1,no,40\n1,no,\n1,no,\n", json!({}));
+    assert!(blank.unwrap_err().to_string().contains("the follow-up is missing"));
+    let earlier = next("dose,dlt,follow_up\n1,no,\n1,no,\n1,no,28\n", json!({}));
+    assert_eq!(earlier.unwrap()["decision"], "escalate");
+    let queried = "dose,start,dlt_date\n1,2026-01-05,\n1,2026-01-06,\n1,2026-01-07,?\n";
+    assert_eq!(next(queried, json!({ "as_of": "2026-04-01" })).unwrap()["doses"][0]["pending"], 1);
+    for header in ["Enrolment date,Cycle 1 Day 1", "Start date,First dose"] {
+        let text = format!("dose,dlt,{header}\n{}", "1,no,2026-01-07,2026-01-27\n".repeat(3));
+        let result = next(&text, json!({ "as_of": "2026-02-05" })).unwrap();
+        assert_eq!(result["doses"][0]["pending"], 3, "{header}");
     }
 }
 
