@@ -84,6 +84,9 @@ fn survey_numbers(written: &mut Written) -> Option<Option<Values>> {
         keeps_text |= number::is_identifier(text);
         all_logical = all_logical && number::logical(text).is_some();
     }
+    // With no value beside it, a question mark may be among dates, where `is_queried` must see it.
+    keeps_text |=
+        values.iter().all(|own| own.is_nan()) && written.cells.iter().any(|own| own == "?");
     written.decimal.votes = votes;
     let scale = if all_logical { Scale::Logical } else { Scale::Plain };
     Some((!keeps_text).then_some(Values::Stored(values, scale)))
