@@ -1,6 +1,7 @@
 # Random phase I cases, with the answers of BOIN, Keyboard, dfcrm and TITEgBOIN.
 # BLRM and EffTox have no peer here, so their posteriors are weighted draws from the prior.
-# Arguments: the seed, and the number of cases of each kind (an eighth as many of those two). Prints JSON Lines.
+# Arguments: the seed, and the number of cases of each kind (an eighth as many of those two, and of
+# the simulations). Prints JSON Lines.
 suppressMessages({
   library(jsonlite)
   library(dfcrm)
@@ -17,9 +18,10 @@ quietly <- function(call) {
 }
 emit <- function(kind, package, input, expected, tolerance) {
   count <<- count + 1
+  if (!is.list(tolerance)) tolerance <- lapply(expected, function(value) one(tolerance))
   case <- list(
     id = one(sprintf("dose-%d-%04d", arguments[1], count)), kind = one(kind), input = input,
-    expected = expected, tolerance = lapply(expected, function(value) one(tolerance)),
+    expected = expected, tolerance = tolerance,
     source = one(paste(package, packageDescription(package)$Version))
   )
   cat(toJSON(case, digits = 10, na = "null"), "\n", sep = "")
@@ -180,9 +182,49 @@ efftox_posterior <- function() {
   ), 0.01)
 }
 
+trials <- 10000
+any_trial <- function() {
+  list(target = any_target(), n_cohorts = pick(6:12), cohort_size = pick(2:4), start = pick(1:2), n_earlystop = pick(c(12, 100)))
+}
+rising <- function() round(sort(runif(pick(4:6), 0.02, 0.6)), 2)
+
+# A share may be 4.5 of the peer's standard errors away.
+emit_simulated <- function(kind, package, input, own) {
+  shares <- function(percent) unname(percent) / 100
+  reach <- function(p) 4.5 * sqrt(pmax(p, 0.002) * (1 - p) / trials)
+  select <- shares(own$selpercent)
+  none <- shares(own$percentstop)
+  emit(
+    kind, package, input, list(select = select, select_none = one(none), mean_n = unname(own$npatients)),
+    list(select = reach(select), select_none = one(reach(none)), mean_n = one(0.02 * sum(own$npatients)))
+  )
+}
+
+boin_oc <- function() {
+  input <- c(any_trial(), extrasafe = runif(1) < 0.5, bound_mtd = runif(1) < 0.5)
+  truth <- rising()
+  own <- with(input, quietly(BOIN::get.oc(target, truth, n_cohorts, cohort_size, n_earlystop, start,
+    extrasafe = extrasafe, boundMTD = bound_mtd, ntrial = trials, seed = pick(1:1e6)
+  )))
+  emit_simulated("boin_oc", "BOIN", c(lapply(input, one), list(p_true = truth)), own)
+}
+
+# The peer takes grades 0 and 1 together, and its target as a share of the top score.
+gboin_oc <- function() {
+  input <- any_trial()
+  at_least <- outer(qlogis(rising()), c(1, 0, -1), function(dose, grade) plogis(dose + grade))
+  grades <- cbind(1, at_least) - cbind(at_least, 0)
+  own <- with(input, quietly(TITEgBOIN::get_oc_TITE_QuasiBOIN(target, t(grades),
+    TITE = FALSE, ncohort = n_cohorts, cohortsize = cohort_size, maxt = NA, accrual = NA, maxpen = NA,
+    alpha1 = NA, alpha2 = NA, n.earlystop = n_earlystop, startdose = start, ntrial = trials, seed = pick(1:1e6)
+  )))
+  input$target <- 1.5 * input$target
+  emit_simulated("gboin_oc", "TITEgBOIN", c(lapply(input, one), list(grades = cbind(0, grades))), own)
+}
+
 for (kind in list(boin_boundary, keyboard_boundary, boin_select_mtd, boin_comb, crm_posterior, tite_boin_next)) {
   for (case in seq_len(arguments[2])) kind()
 }
-for (kind in list(blrm_posterior, efftox_posterior)) {
+for (kind in list(blrm_posterior, efftox_posterior, boin_oc, gboin_oc)) {
   for (case in seq_len(ceiling(arguments[2] / 8))) kind()
 }

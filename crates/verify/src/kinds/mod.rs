@@ -61,6 +61,7 @@ const KINDS: &[(&str, &str, Compute)] = &[
     ("tite_boin_stft_table", "TITE-BOIN: table", tables::tite_boin),
     ("tite_boin_next", "TITE-BOIN: the next dose", conduct::tite_boin),
     ("tite_boin_oc", "TITE-BOIN: simulated operating characteristics", simulation::tite_boin),
+    ("gboin_oc", "gBOIN: simulated operating characteristics", simulation::gboin),
     ("boin_comb_next", "BOIN Comb: the next pair", conduct::combination_next),
     ("boin_comb_select", "BOIN Comb: the selected pair", conduct::combination_select),
     ("boin_comb_oc", "BOIN Comb: simulated operating characteristics", simulation::combination),

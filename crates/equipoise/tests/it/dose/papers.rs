@@ -195,6 +195,23 @@ fn boin_et() {
         .for_each(|(counts, decision)| assert_eq!(cell(&own, counts, None)["decision"], decision));
 }
 
+/// The patients at each dose in 10,000 trials of its authors' package, boinet 1.5.0. Both drop no
+/// dose here, since their rules for that differ.
+#[test]
+fn boin_et_allocates_as_its_package_does() {
+    let boin_et = json!({ "design": "boin-et", "target": 0.3, "cohorts": 12, "elimination": 1, "futility": 1 });
+    let peer: [(&str, &str, &[f64]); 3] = [
+        ("0.05,0.1,0.25,0.4,0.6", "0.2,0.45,0.7,0.65,0.55", &[3.7, 12.2, 17.6, 2.2, 0.2]),
+        ("0.1,0.2,0.3,0.45,0.6", "0.5,0.6,0.6,0.6,0.6", &[14.9, 14.7, 5.0, 1.2, 0.2]),
+        ("0.3,0.45,0.55,0.65", "0.3,0.4,0.5,0.6", &[19.8, 12.0, 3.6, 0.6]),
+    ];
+    for (dlt, response, patients) in peer {
+        let own = simulated(&boin_et, json!({ "true_dlt": dlt, "true_response": response }));
+        // The difference has a standard error of at most 0.25 patients.
+        all_near(&own["patients"], patients, 0.8);
+    }
+}
+
 /// Yuan and others (2018), table 1.
 #[test]
 fn tite_boin() {

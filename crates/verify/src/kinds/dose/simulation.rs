@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 const TRIALS: u64 = 100_000;
 
 fn characteristics(design: &str, input: Input<'_>, mut own: Value) -> anyhow::Result<Value> {
-    own["true_dlt"] = json!([input["p_true"]]);
+    own["scenario"] = json!([{ "dlt": input["p_true"], "grades": input["grades"] }]);
     let result = &call("simulate", design, input, own)?["designs"][0]["scenarios"][0];
     let shaped = |key: &str| match items(&input["p_true"][0]).len() {
         0 => result[key].clone(),
@@ -27,6 +27,11 @@ pub fn simulated(design: &str, input: Input<'_>) -> anyhow::Result<Value> {
 
 pub fn exact(design: &str, input: Input<'_>) -> anyhow::Result<Value> {
     characteristics(design, input, json!({ "exact": true }))
+}
+
+pub fn gboin(input: Input<'_>) -> anyhow::Result<Value> {
+    let own = json!({ "trials": TRIALS, "doses": items(&input["grades"]).len() });
+    characteristics("gboin", input, own)
 }
 
 /// The peer has no safety stop, and may select an untried dose.
