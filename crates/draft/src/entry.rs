@@ -148,21 +148,25 @@ impl Entry {
         ratio_keys(ratio, names).filter(|_| name_key(names[0]) != name_key(names[1]))?;
         let (classes, control) = self.classes(&names, folder);
         let mut pair = if control == Some(0) { [names[1], names[0]] } else { names };
-        // A ratio is printed either way up. Medians that differ clearly show which.
+        // A ratio is printed either way up. If its words do not say which, medians cast doubt.
         let medians =
             pair.map(|arm| median(text, folder.endpoint, arm).and_then(|own| own.estimate));
         let by_medians = medians[1].zip(medians[0]).map(|(control, own)| (control / own).ln());
         let log = ratio.estimate?.ln();
         let is_upturned =
             by_medians.is_some_and(|own| own * log < 0.0 && own.abs().min(log.abs()) > 0.1);
-        if is_upturned {
+        // A clear harm is rarer than a ratio of the control over the treatment.
+        let is_bare_harm = by_medians.is_none() && ratio.lower > Some(1.0);
+        let is_doubtful = (is_upturned || is_bare_harm) && ratio.arm.is_none();
+        if ratio.arm.as_deref().map_or(is_upturned, |arm| arm == pair[1]) {
             pair.reverse();
         }
         let by = if ratio.source.read_by == Reader::Model { ", as the model read it" } else { "" };
-        let basis = if is_upturned { ", as the medians suggest" } else { "" };
+        let basis = if is_doubtful { " It may be either way up, so it is held back." } else { "" };
         self.check(format!(
-            "Check that the hazard ratio is of {} over {}{basis}. The paper says{by}: \"{}\"",
-            pair[0], pair[1], ratio.source.quote
+            "Check that the hazard ratio is of {} in all patients, and of {} over {}.{basis} The \
+             paper says{by}: \"{}\"",
+            folder.endpoint, pair[0], pair[1], ratio.source.quote
         ));
         let source = self.paper.files.first()?.as_str();
         let keys = table([
@@ -170,7 +174,7 @@ impl Entry {
             ("arms", classes),
             ("hazard_ratio", ratio_keys(ratio, pair)?.into()),
         ]);
-        if control.is_some() {
+        if control.is_some() && !is_doubtful {
             self.keys.extend(keys);
             self.paper.gives = Some(Gives::HazardRatio);
         } else if self.held.is_empty() {

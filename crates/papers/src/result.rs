@@ -98,7 +98,7 @@ pub enum Measure {
 pub struct Finding {
     pub endpoint: Option<String>,
     pub measure: Measure,
-    /// The arm of a median or a rate, if it is clear. The quote says what a ratio compares.
+    /// The arm of a median or a rate, or that over the other in a ratio, if the paper says.
     pub arm: Option<String>,
     /// `null` for a median that was not reached. A survival rate is from 0 to 1.
     pub estimate: Option<f64>,

@@ -53,6 +53,35 @@ fn mentions(text: &str, arms: &[Arm]) -> Vec<(usize, usize)> {
     found.filter_map(|(at, word)| Some((at, owner(&word)?))).unique_by(|own| own.1).collect()
 }
 
+/// The arm against which the first other is held, as in "compared with placebo".
+fn comparator(text: &str, arms: &[Arm]) -> Option<(usize, usize)> {
+    static AGAINST: Pattern = Pattern::new(
+        r"\b(?:than|versus|vs\.?|over|relative to|compar(?:ed|ison) (?:with|to))(?: [a-z]+){0,3} $",
+    );
+    mentions(text, arms).into_iter().find(|own| AGAINST.is_in(&text[..own.0]))
+}
+
+/// The arm that is over the other, in words such as "for A versus B".
+pub fn numerator(text: &str, arms: &[Arm]) -> Option<usize> {
+    let [over, under] = mentions(text, arms).into_iter().collect_array()?;
+    (comparator(text, arms)? == under).then_some(over.1)
+}
+
+/// The arms of two values that stand together, where the wording orders them otherwise than the
+/// names: "from" the comparator's "to" the other's, or the subject's first after "compared with".
+fn reordered(sentence: &str, [first, second]: [usize; 2], arms: &[Arm]) -> Option<Vec<usize>> {
+    let named = mentions(sentence, arms);
+    if !mentions(&sentence[first..second], arms).is_empty() || sentence.contains("respectively") {
+        return None;
+    }
+    let comparator = comparator(sentence, arms);
+    if sentence[..first].ends_with("from ") {
+        let base = comparator.map(|own| own.1).or(named.first().map(|own| 1 - own.1))?;
+        return Some(vec![base, 1 - base]);
+    }
+    comparator.filter(|own| own.0 < first).map(|(_, base)| vec![1 - base, base])
+}
+
 /// The arm of each of the values at `places`, which lie within `clause` of a plain sentence.
 pub fn owners(
     sentence: &str,
@@ -64,6 +93,11 @@ pub fn owners(
         Pattern::new(r"\b(?:than|versus|vs\.?|compared (?:with|to)|and)(?: [a-z]+){0,3} $");
     if arms.len() == 1 {
         return (places.len() == 1).then(|| vec![0]);
+    }
+    if let (&[first, second], 2) = (places, arms.len())
+        && let Some(owners) = reordered(sentence, [first, second], arms)
+    {
+        return Some(owners);
     }
     let within = mentions(&sentence[clause.clone()], arms)
         .into_iter()

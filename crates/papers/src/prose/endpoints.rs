@@ -12,6 +12,7 @@ use std::sync::LazyLock;
 #[derive(Default, Deserialize)]
 struct List {
     endpoint: Vec<Known>,
+    event: Vec<Event>,
 }
 
 #[derive(Deserialize)]
@@ -19,24 +20,64 @@ struct List {
 struct Known {
     name: String,
     words: Pattern,
-    event: Option<Pattern>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Event {
+    endpoint: Option<String>,
+    words: Pattern,
 }
 
 static LIST: LazyLock<List> = LazyLock::new(|| data_file(include_str!("endpoints.toml")));
 
-/// The endpoints in some plain text, in order, with their bytes.
-pub fn mentions(text: &str) -> Vec<(Range<usize>, &'static str)> {
-    let all = LIST.endpoint.iter().flat_map(|known| {
-        known.words.all(text).map(|found| (found.get_match().range(), known.name.as_str()))
-    });
+const OVERALL: &str = "overall survival";
+
+/// The matches of some patterns in order, each with its bytes and its pattern's meaning.
+fn found<T: Copy>(
+    text: &str,
+    patterns: impl Iterator<Item = (&'static Pattern, T)>,
+) -> Vec<(Range<usize>, T)> {
+    let all = patterns.flat_map(|(words, meaning)| words.all_in(text).map(move |at| (at, meaning)));
     let sorted = all.sorted_by_key(|own| own.0.start);
     sorted.coalesce(|a, b| if b.0.start < a.0.end { Ok(a) } else { Err((a, b)) }).collect()
 }
 
-/// The endpoint whose event starts some text, as "death" does.
-pub fn of_event(text: &str) -> Option<&'static str> {
-    let is_its = |known: &&Known| known.event.as_ref().is_some_and(|event| event.is_in(text));
-    LIST.endpoint.iter().find(is_its).map(|known| known.name.as_str())
+/// The endpoints in some plain text, in order, with their bytes.
+pub fn mentions(text: &str) -> Vec<(Range<usize>, &'static str)> {
+    found(text, LIST.endpoint.iter().map(|known| (&known.words, known.name.as_str())))
+}
+
+/// The endpoint of a hazard ratio. Its clause runs up to its estimate, and holds its own words from
+/// `ratio` on. With no endpoint or event in the sentence, it is the paragraph's `topic`.
+pub fn of_ratio(
+    sentence: &str,
+    clause: Range<usize>,
+    ratio: usize,
+    topic: Option<&'static str>,
+) -> Option<&'static str> {
+    static AND: Pattern = Pattern::new(r"^(?:,? and| \(|\),?(?: and)?) ?$");
+    let mentions = mentions(sentence);
+    let mut earlier = mentions.iter().rev().filter(|own| own.0.start < clause.end).peekable();
+    let mut before = earlier.next();
+    // The first ratio after "PFS and OS" is that of PFS.
+    while let Some(listed) = earlier.next_if(|own| {
+        own.0.start >= clause.start
+            && before.is_some_and(|at| AND.is_in(&sentence[own.0.end..at.0.start]))
+    }) {
+        before = Some(listed);
+    }
+    let other = before.filter(|own| own.0.start >= clause.start && own.1 != OVERALL);
+    let events = LIST.event.iter().map(|event| (&event.words, event.endpoint.as_deref()));
+    let mut events = found(sentence, events);
+    events.retain(|own| {
+        clause.contains(&own.0.start) && before.is_none_or(|at| at.0.end <= own.0.end)
+    });
+    match events.iter().find(|own| own.0.start >= ratio).or(events.last()) {
+        Some((at, Some(endpoint))) if at.start >= ratio => Some(endpoint),
+        Some((_, endpoint)) => other.map(|own| own.1).or(*endpoint),
+        None => before.or(mentions.first()).map(|own| own.1).or(topic),
+    }
 }
 
 /// The endpoints of one sentence.

@@ -1,5 +1,6 @@
 //! Medians, survival rates and hazard ratios in one sentence.
 
+use super::results::NOT_MAIN;
 use super::{arms, endpoints};
 use crate::pattern::Pattern;
 use crate::result::{Arm, Finding, Measure, Source};
@@ -8,10 +9,11 @@ use itertools::Itertools;
 use regex::Captures;
 use std::ops::Range;
 
-static LEVEL: Pattern =
-    Pattern::new(r"(\d\d(?:\.\d+)?) ?(?:%|percent) ?\(?{{ci}}|{{ci}},? ?(\d\d) ?%");
+static LEVEL: Pattern = Pattern::new(
+    r"(\d\d(?:\.\d+)?) ?(?:%|percent) ?(?:{{ci_kind}} )?\(?{{ci}}|{{ci}},? ?(\d\d) ?%",
+);
 static INTERVAL: Pattern = Pattern::new(
-    r"(?:(?:\d\d(?:\.\d+)? ?(?:%|percent) ?)?\b{{ci}}s?(?: ?[(\[]CI[)\]])?(?: ?95 ?%)?[ ,:;=(\[]*(?:of |from )?|(?<other>(?:{{range}}|{{iqr}})[ ,:]*)|[(\[])(?<lower>\d*\.?\d+|{{not_reached}})(?: ?%| {{time_unit}})? ?(?:-|to|,|;) ?(?<upper>\d*\.?\d+|{{not_reached}})(?: ?%| {{time_unit}})?",
+    r"(?:(?:\d\d(?:\.\d+)? ?(?:%|percent) ?(?:{{ci_kind}} )?)?\b{{ci}}s?(?: ?[(\[]CI[)\]])?(?: ?95 ?%)?[ ,:;=(\[]*(?:of |from )?|(?<other>(?:{{range}}|{{iqr}})[ ,:]*)|[(\[])(?<lower>\d*\.?\d+|{{not_reached}})(?: ?%| {{time_unit}})? ?(?:-|to|,|;) ?(?<upper>\d*\.?\d+|{{not_reached}})(?: ?%| {{time_unit}})?",
 );
 
 impl Finding {
@@ -100,22 +102,25 @@ static RATIO: Pattern = Pattern::new(
 
 impl Sentence<'_> {
     pub fn hazard_ratios(&self) -> Vec<Finding> {
-        static EVENT: Pattern = Pattern::new(r"\b(?:for|of) (?:the )?(?:risk of )?");
         static NOT_ITS: Pattern = Pattern::new(r"\bp(?:-value)? ?[=<>≤]|{{ci}}\b");
-        let mentions = endpoints::mentions(self.text);
+        static WHOLE: Pattern = Pattern::new("{{whole_trial}}");
+        let mut last_end = 0;
         let read = |found: Captures| {
             let (gap, estimate) = (&found["gap"], found.name("estimate")?);
-            let event = EVENT.find(gap).and_then(|own| endpoints::of_event(&gap[own.end()..]));
-            let before = mentions.iter().rfind(|own| own.0.start < estimate.start());
-            let endpoint = event.or(before.or(mentions.first()).map(|own| own.1)).or(self.topic);
+            let clause = std::mem::replace(&mut last_end, estimate.end())..estimate.start();
+            let (words, start) = (&self.text[clause.clone()], found.get_match().start());
             let rest = &self.text[estimate.end()..];
             let is_near = INTERVAL.find(rest).is_some_and(|own| own.start() <= 16);
-            let finding = Finding::new(
-                Measure::HazardRatio,
-                endpoint,
-                number(estimate.as_str()),
-                self.source.clone(),
-            );
+            let finding = Finding {
+                arm: arms::numerator(gap, self.arms).map(|arm| self.arms[arm].name.clone()),
+                is_main: !NOT_MAIN.is_in(if WHOLE.is_in(words) { words } else { self.text }),
+                ..Finding::new(
+                    Measure::HazardRatio,
+                    endpoints::of_ratio(self.text, clause, start, self.topic),
+                    number(estimate.as_str()),
+                    self.source.clone(),
+                )
+            };
             let finding = finding.with_interval(if is_near { rest } else { "" }, level(self.text));
             (!NOT_ITS.is_in(gap) && !rest.starts_with('%')).then_some(finding)
         };
@@ -128,7 +133,7 @@ impl Sentence<'_> {
             r"\b(?:p|n|log-rank p)(?:[- ]value)? ?[=<>≤] ?[\d.]+|\b(?:fig(?:ure)?s?\.?|tables?|arms?|groups?) \d+|\b(?:by|at|after|of|within|every) \d[\d.]*[- ]{{time_unit}} (?:of )?follow|\b(?:by|at|within|every) \d[\d.]*[- ]{{time_unit}}|\((?:absolute )?difference[^)]*|(?:difference|improvement|increase|gain|benefit)[^\d]{1,40}[\d.]+|\d+ ?% ?{{ci}}[^)\]]*",
         );
         static VALUE: Pattern = Pattern::new(
-            r"(?:^|[ (\[:=])(?<value>\d+(?:\.\d+)?|not (?:yet )?reached|(?-i:NR))(?: ?(?<unit>%|{{time_unit}}\b)|(?<next> *[()\[\]]* *(?:,|;|and\b|vs\b|versus\b|v\b|compared\b|in\b|with\b|for\b|\.$|$)))",
+            r"(?:^|[ (\[:=])(?<value>\d+(?:\.\d+)?|not (?:yet )?reached|(?-i:NR))(?: ?(?<unit>%|{{time_unit}}\b)|(?<next>[ ()\[\]]*(?:,|;|and\b|vs\b|versus\b|v\b|compared\b|in\b|with\b|for\b|\.$|$)))",
         );
         let text = &self.text[clause.clone()];
         let bare = blanked(&blanked(&blanked(text, &RATIO), &INTERVAL), &ASIDE);
@@ -166,7 +171,7 @@ impl Sentence<'_> {
             r"\bmedians?\b|\b(?-i:m(?:OS|PFS|TTP)|MST)\b|(?<several>\d-,? (?:and )?(?:\d-,? (?:and )?)*)?\b(?<time>\d+)[- ](?<unit>year|month)\b",
         );
         static NO_ENDPOINT: Pattern = Pattern::new(
-            r"follow|\bage\b|\bdose|cycles|\bnumber|treatment duration|duration of (?:treatment|therapy)",
+            r"follow|mortality|\bage\b|\bdose|cycles|\bnumber|treatment duration|duration of (?:treatment|therapy)",
         );
         let mentions = endpoints::mentions(self.text);
         let openings = OPENING.all(self.text).collect_vec();
@@ -194,6 +199,7 @@ impl Sentence<'_> {
             let kind = Finding {
                 time,
                 unit,
+                is_main: !NOT_MAIN.is_in(self.text),
                 ..Finding::new(measure, Some(endpoint.1), None, self.source.clone())
             };
             findings.extend(self.values(span.end..end, &kind));

@@ -75,7 +75,7 @@ pub fn results(paper: &Paper, arms: &[Arm], baseline: Option<&str>) -> Vec<Findi
                     for own in
                         sentence.medians_and_rates().into_iter().chain(sentence.hazard_ratios())
                     {
-                        add(&mut findings, Finding { is_main: !NOT_MAIN.is_in(text), ..own });
+                        add(&mut findings, own);
                     }
                 }
                 topic = endpoints::mentions(text).last().map(|own| own.1);

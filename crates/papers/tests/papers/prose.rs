@@ -39,7 +39,7 @@ fn the_example_gives_its_own_facts_and_none_of_the_trial_that_it_cites() {
 
 #[test]
 fn each_value_goes_to_its_arm_and_endpoint() {
-    let cases: [(&str, &[&str]); 5] = [
+    let cases: [(&str, &[&str]); _] = [
         (
             "Median PFS was 4·1 and 6·0 months for placebo and zetanib, respectively.",
             &["progression-free survival, placebo: 4.1", "progression-free survival, zetanib: 6"],
@@ -54,11 +54,65 @@ fn each_value_goes_to_its_arm_and_endpoint() {
         ),
         ("The trial had 90% power to detect a hazard ratio for death of 0.70.", &[]),
         ("In the subgroup of women, the hazard ratio for death was 0.60.", &[]),
+        (
+            "Compared with placebo, zetanib improved overall survival (median, 14 vs 10 months).",
+            &["overall survival, zetanib: 14", "overall survival, placebo: 10"],
+        ),
+        (
+            "Zetanib raised median OS from 10 months to 14 months compared with placebo.",
+            &["overall survival, placebo: 10", "overall survival, zetanib: 14"],
+        ),
+        (
+            "Median OS rose from 10 to 14 months with zetanib.",
+            &["overall survival, placebo: 10", "overall survival, zetanib: 14"],
+        ),
+        (
+            "Median OS was not reached (95% CI 22.1-NE) with zetanib and 11 months with placebo.",
+            &["overall survival, zetanib: not reached", "overall survival, placebo: 11"],
+        ),
+        (
+            "The hazard ratio for death for placebo versus zetanib was 1.41.",
+            &["overall survival, placebo: 1.41"],
+        ),
+        (
+            "OS was longer in the CPS ≥10 population (HR 0.55) and the total population (HR 0.85).",
+            &["overall survival: 0.85"],
+        ),
+        ("In the PD-L1-positive population, OS was longer (HR 0.55).", &[]),
+        ("After adjustment for crossover, the hazard ratio for OS was 0.50.", &[]),
+        ("The 1-year all-cause mortality was 31% with zetanib and 45% with placebo.", &[]),
     ];
     for (sentence, expected) in cases {
         let words = format!("We assigned them to zetanib (n=50) or placebo (n=48). {sentence}");
         assert_eq!(main_results(&read(article(&words, ""))), expected, "{sentence}");
     }
+}
+
+#[test]
+fn only_death_from_any_cause_is_overall_survival() {
+    for other in [
+        "Zetanib cut the risk of cardiovascular death (HR 0.62).",
+        "The hazard ratio for death from cardiovascular causes was 0.62.",
+        "The hazard ratio for death from lung cancer was 0.62.",
+        "The hazard ratio for metastasis or death was 0.62.",
+        "Death or hospitalization was less common (hazard ratio, 0.62).",
+        "All-cause mortality or stroke was less common (hazard ratio, 0.62).",
+        "The hazard ratio for death, infarction, or stroke was 0.62.",
+        "The hazard ratio for the composite of stroke and death was 0.62.",
+        "The hazard ratios for progression-free survival (PFS) and OS were 0.62 and 0.88.",
+        "Overall survival did not differ, but the risk of progression or death fell (HR 0.62).",
+    ] {
+        let words = format!("OS was primary. {other} In all, 90 died from any cause (HR 0.88).");
+        let mut results = main_results(&read(article(&words, "")));
+        results.retain(|own| own.starts_with("overall survival"));
+        assert_eq!(results, ["overall survival: 0.88"], "{other}");
+    }
+}
+
+#[test]
+fn an_interval_keeps_its_level() {
+    let words = "Overall survival was longer (HR 0.71, 90% two-sided CI 0.58-0.87).";
+    assert_eq!(read(article(words, "")).results[0].level, Some(0.9));
 }
 
 #[test]

@@ -82,3 +82,13 @@ fn a_cell_that_is_odd_or_unread_is_named() {
     assert!(warnings.contains("\"30 (25%)\" for Male in A"), "{warnings}");
     assert!(warnings.contains("\"about sixty\" in row 2"), "{warnings}");
 }
+
+#[test]
+fn the_profile_is_of_the_patients_themselves_at_entry() {
+    let table = "Characteristic|A (n=100)|B (n=100)
+        Age at diagnosis, mean (SD)|52 (9)|52 (9)
+        Age at randomisation, mean (SD)|62 (9)|62 (9)
+        Family history of diabetes, n (%)|60 (60)|60 (60)
+        Diabetes, n (%)|10 (10)|10 (10)";
+    assert_eq!(json!(read(article("", table)).profile), json!({ "age": 62.0, "diabetes": "10%" }));
+}

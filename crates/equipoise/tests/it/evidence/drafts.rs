@@ -58,6 +58,29 @@ fn what_is_doubtful_is_only_a_comment() {
 }
 
 #[test]
+fn a_ratio_is_turned_over_by_its_words_and_only_held_back_by_the_medians() {
+    let drafted = |ratio: &str| {
+        let desk = Desk::new();
+        let words = format!(
+            "We assigned them to zetanib (n=50) or placebo (n=48). Median OS was 14 months with \
+             zetanib and 10 months with placebo ({ratio} 1.41, 95% CI 1.11 to 1.79)."
+        );
+        desk.write(
+            "in/a.xml",
+            format!("<article><front><abstract><p>{words}</p></abstract></front></article>"),
+        );
+        desk.result("draft in --out out");
+        let text = desk.read("out/evidence.toml");
+        let lines = text.lines().filter(|line| !line.starts_with('#')).collect::<String>();
+        ["placebo", "zetanib"]
+            .into_iter()
+            .find(|arm| lines.contains(&format!("treatment = \"{arm}")))
+    };
+    let ratios = ["HR for placebo vs zetanib", "HR for zetanib vs placebo", "HR"];
+    assert_eq!(ratios.map(drafted), [Some("placebo"), Some("zetanib"), None]);
+}
+
+#[test]
 fn an_edited_draft_is_not_replaced_and_bad_requests_are_refused() {
     let desk = Desk::new();
     desk.write("in/a.xml", PAPER).write("empty/notes.txt", "").result("draft in --out out");
