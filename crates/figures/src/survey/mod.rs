@@ -3,6 +3,7 @@
 mod arms;
 mod axes;
 mod table;
+mod titles;
 
 pub use arms::labelled;
 pub use axes::Way;
@@ -168,15 +169,10 @@ impl Sheet<'_> {
             Some(y.labels.x0 - phrase.bounds.center().x)
                 .filter(|&far| is_beside && far < 0.7 * plot.width())
         });
-        let unit = |phrase: &Word| {
-            ["month", "year", "week", "day", "(mo)", "(y)"]
-                .into_iter()
-                .zip(["months", "years", "weeks", "days", "months", "years"])
-                .find(|unit| phrase.mentions(&[unit.0]))
-        };
         let time_title = self.nearest(|phrase| {
-            let is_under =
-                phrase.bounds.x0 < plot.x1 && phrase.bounds.x1 > zone.x0 && unit(phrase).is_some();
+            let is_under = phrase.bounds.x0 < plot.x1
+                && phrase.bounds.x1 > zone.x0
+                && titles::has_unit(phrase);
             Some(phrase.bounds.y1 - x.labels.y0).filter(|&far| is_under && far < 14.0 * height)
         });
         let caption = self.nearest(|phrase| {
@@ -217,6 +213,9 @@ impl Sheet<'_> {
                 series(row.unsure.iter().map(f64::to_string))
             )
         });
+        let scale = title
+            .filter(|_| !frame.is_percent(title))
+            .and_then(|own| titles::doubt_of_shares(&own.text));
         let printed =
             rows.iter().flat_map(|row| row.name.iter().map(|name| name.bounds).chain([row.bounds]));
         let parts = printed.chain(title.into_iter().chain(time_title).map(|phrase| phrase.bounds));
@@ -230,7 +229,7 @@ impl Sheet<'_> {
                 page: None,
                 caption: caption.map(|phrase| phrase.text.clone()),
                 title: title.map(|phrase| phrase.text.clone()),
-                time_unit: time_title.and_then(unit).map(|unit| unit.1.to_owned()),
+                time_unit: time_title.and_then(|own| titles::unit(&own.text)).map(str::to_owned),
                 x: x.axis,
                 y: y.axis,
                 percent: Some(frame.is_percent(title)),
@@ -242,7 +241,7 @@ impl Sheet<'_> {
             inset: None,
             extent: parts.fold(plot, |all, part| all.union(part)).inset(height),
             labels: inside.into_iter().cloned().collect(),
-            doubts: frame.doubts().chain(unsure).collect(),
+            doubts: frame.doubts().chain(unsure).chain(scale).collect(),
         }
     }
 }
