@@ -41,9 +41,8 @@ export function dose() {
   const protocol = () => ({ ...suggested, ...stated() });
   const conduct = () => ({ design, ...protocol(), outcomes: cohorts.map((own) => own.dose + own.patients.join("")).join(" ") });
 
-  const advise = latest(() => advice.run(async (signal) => {
+  const ask = latest(() => advice.run(async (signal) => {
     next = null;
-    recorded.show();
     next = await api.call("dose_next", conduct(), signal);
     const doses = next.doses.map((own) => [
       own.label, own.patients, own.dlts,
@@ -56,6 +55,11 @@ export function dose() {
       table("Each dose", ["Dose", "Patients", "DLTs", "DLT rate", "State"], doses),
     ];
   }), 0);
+  /** The saved advice goes at once: a later clearing could hit advice that was saved meanwhile. */
+  const advise = () => {
+    recorded.show();
+    ask();
+  };
 
   /** Draws the cohorts again. @param {string} [focus] The id of what is to keep the focus. */
   function enter(focus) {
