@@ -95,6 +95,23 @@ def test_a_frame_as_people_have_it_gives_the_plain_ones_result(root):
         assert (result.arms, result.primary) == (expected.arms, expected.primary)
 
 
+def test_durations_and_categories_keep_their_meaning(root):
+    plain = pandas.read_csv(root.path / "patients.csv").assign(region=lambda own: own.age % 4)
+    roles = {"arm": "arm", "control": "Placebo", "time": "months", "event": "died"}
+    roles |= {"estimand": "rmst-difference", "horizon": "12 months"}
+    expected = equipoise.analyze(plain, **roles).primary["estimate"] * 30.4375
+    timed = plain.assign(months=pandas.to_timedelta(plain.months * 30.4375, unit="D"))
+    for own in [timed, polars.from_pandas(timed)]:
+        assert equipoise.analyze(own, **roles).primary["estimate"] == pytest.approx(expected)
+    with pytest.raises(equipoise.InputError, match="counted in days"):
+        equipoise.analyze(timed, **roles, time_unit="months")
+
+    roles = {"arm": "arm", "control": "Placebo", "outcome": "age", "covariates": "region"}
+    labelled = equipoise.analyze(plain.astype({"region": "category", "died": "category"}), **roles)
+    assert labelled.primary == equipoise.analyze(plain, **roles, categorical="region").primary
+    assert labelled.primary != equipoise.analyze(plain, **roles).primary
+
+
 def test_shards_are_merged_and_a_result_survives_pickling(tmp_path):
     for part in "12":
         equipoise.simulate(TRIAL, trials=1e2, shard=f"{part}/2", out=tmp_path)
@@ -103,6 +120,8 @@ def test_shards_are_merged_and_a_result_survives_pickling(tmp_path):
 
 
 def test_long_work_leaves_python_free_and_stops_on_ctrl_c():
+    # A shell starts a background job with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread can run only if the call has let go of the interpreter.
     threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):

@@ -17,7 +17,10 @@ def _of_pandas(frame: Any) -> Any:
 
     def column(values: Any) -> Any:
         if values.dtype.kind == "m":
-            values = values / pandas.Timedelta(days=1)
+            values = (values / pandas.Timedelta(days=1)).map("P{}D".format, na_action="ignore")
+        elif values.dtype == "category" and values.cat.categories.dtype.kind in "iuf":
+            # Labels go in as text, so that no model fits a line through them.
+            values = values.cat.rename_categories(lambda own: f"{own}".removesuffix(".0"))
         elif isinstance(values.dtype, pandas.DatetimeTZDtype):
             values = values.dt.tz_localize(None)
         with contextlib.suppress(pyarrow.ArrowException, OverflowError):
@@ -35,13 +38,14 @@ def _of_pandas(frame: Any) -> Any:
 
 
 def as_parquet(frame: Any) -> bytes:
-    """A frame's Arrow columns. A duration is in days, and a time is its own zone's."""
+    """A frame's Arrow columns. A duration is ISO 8601's, in days, and a time is its own zone's."""
     buffer, library = io.BytesIO(), type(frame).__module__.partition(".")[0]
     if library == "polars":
-        from polars import selectors
+        from polars import String, selectors
 
+        days = selectors.duration().dt.total_milliseconds() / 86_400_000
         frame.with_columns(
-            selectors.duration().dt.total_milliseconds() / 86_400_000,
+            ("P" + days.cast(String) + "D").name.keep(),
             selectors.datetime().dt.replace_time_zone(None),
         ).write_parquet(buffer, compression="uncompressed")
     else:

@@ -57,6 +57,8 @@ class Request:
                 return os.fspath(value)
             case datetime.date():
                 return value.isoformat()
+            case datetime.timedelta():
+                return f"{value / datetime.timedelta(days=1)} days"
             case Mapping():
                 return {name: self._plain(key, own, False) for name, own in value.items()}
             case list() | tuple() | range():

@@ -1,30 +1,54 @@
 # R's values as the words of a command. A table or a text becomes a file in `folder`.
 
+in_days <- function(time) sprintf("%.15g", as.double(time, units = "days"))
+
+# A column's type in Dataset-JSON, which keeps a factor's labels from being taken for numbers.
+type_of <- function(column) {
+  if (inherits(column, c("Date", "POSIXt"))) return("datetime")
+  if (is.numeric(column) || is.logical(column)) "double" else "string"
+}
+
+cells_of <- function(column) {
+  text <- if (inherits(column, "difftime")) {
+    sprintf("P%sD", in_days(column))
+  } else if (inherits(column, "POSIXt")) {
+    format(column, "%Y-%m-%dT%H:%M:%S")
+  } else if (is.double(column) && !inherits(column, "Date")) {
+    sprintf("%.15g", as.double(column))
+  } else {
+    enc2utf8(as.character(column))
+  }
+  replace(text, is.na(column), NA)
+}
+
 write_table <- function(frame, path) {
   wide <- names(Filter(function(column) NCOL(column) > 1, frame))
   if (length(wide)) {
     fail(sprintf("The column `%s` holds several. Split it, or leave it out.", wide[1]), is_input = TRUE)
   }
-  exact <- function(column) {
-    if (inherits(column, "POSIXt")) return(format(column, "%Y-%m-%dT%H:%M:%S"))
-    if (!is.double(column) || inherits(column, "Date")) return(as.character(column))
-    ifelse(is.na(column), NA, sprintf("%.17g", as.double(column)))
-  }
-  frame <- data.frame(lapply(frame, exact), check.names = FALSE)
-  utils::write.csv(frame, path, row.names = FALSE, na = "", fileEncoding = "UTF-8")
+  table <- list(
+    datasetJSONVersion = "1.1", records = nrow(frame),
+    columns = data.frame(name = names(frame), dataType = vapply(frame, type_of, ""), row.names = NULL),
+    rows = matrix(as.character(unlist(lapply(frame, cells_of), use.names = FALSE)), nrow(frame))
+  )
+  jsonlite::write_json(table, path, auto_unbox = TRUE)
 }
 
 # One word for each time that its flag is given.
 words_of <- function(value, name, folder) {
   new_file <- function(ending) tempfile(paste0(name, "-"), folder, ending)
   if (is.data.frame(value)) {
-    path <- new_file(".csv")
+    path <- new_file(".json")
     write_table(value, path)
     path
   } else if (is.list(value)) {
     unlist(lapply(value, words_of, name, folder), use.names = FALSE)
   } else if (!is.atomic(value) || anyNA(value)) {
     fail(sprintf("`%s` must be numbers, text or a data frame, with no NA.", name), is_input = TRUE)
+  } else if (inherits(value, "difftime")) {
+    paste(in_days(value), "days")
+  } else if (is.numeric(value) && is.matrix(value)) {
+    paste(apply(value, 1, words_of, name, folder), collapse = ";")
   } else if (is.numeric(value)) {
     paste(vapply(value, format, "", digits = 15, scientific = FALSE, decimal.mark = "."), collapse = ",")
   } else if (length(value) == 1 && grepl("\n", value, fixed = TRUE)) {

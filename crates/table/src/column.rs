@@ -38,6 +38,8 @@ pub(crate) enum Values {
 pub(crate) enum Scale {
     Plain,
     Logical,
+    /// A duration in days.
+    Days,
     SasDays,
     SasSeconds,
 }
@@ -47,7 +49,7 @@ impl Scale {
     pub fn seconds(self, value: f64) -> Option<f64> {
         const FROM_1960: f64 = 3653.0 * SECONDS_PER_DAY;
         match self {
-            Self::Plain | Self::Logical => None,
+            Self::Plain | Self::Logical | Self::Days => None,
             Self::SasDays => Some(value * SECONDS_PER_DAY - FROM_1960),
             Self::SasSeconds => Some(value - FROM_1960),
         }
@@ -165,6 +167,11 @@ impl Column {
     /// What the column holds.
     pub fn kind(&self) -> Kind {
         self.kind
+    }
+
+    /// Whether the cells say that they are durations, whose numbers then count days.
+    pub fn is_duration(&self) -> bool {
+        matches!(self.values, Values::Stored(_, Scale::Days))
     }
 
     /// Whether a cell is a question mark, which is missing but says that there is a value.

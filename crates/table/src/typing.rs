@@ -22,6 +22,10 @@ pub(crate) fn settle(
     let (mut marks, mut orders) = (Votes::default(), Votes::default());
     for column in columns.iter_mut() {
         let Values::Written(written) = &mut column.values else { continue };
+        if let Some(days) = durations(written) {
+            (column.kind, column.values) = (Kind::Number, Values::Stored(days, Scale::Days));
+            continue;
+        }
         written.decimal = Convention { stated: mark, ..Convention::default() };
         written.order = Convention { stated: order, trusts_usage: true, ..Convention::default() };
         let numbers = survey_numbers(written);
@@ -90,6 +94,16 @@ fn survey_numbers(written: &mut Written) -> Option<Option<Values>> {
     written.decimal.votes = votes;
     let scale = if all_logical { Scale::Logical } else { Scale::Plain };
     Some((!keeps_text).then_some(Values::Stored(values, scale)))
+}
+
+/// The days of a column of ISO 8601 durations such as `P12.5D`, if it is one.
+fn durations(written: &Written) -> Option<Vec<f64>> {
+    let days = |text: &str| match missing::among_numbers(text) {
+        true => Some(f64::NAN),
+        false => text.strip_prefix('P')?.strip_suffix('D')?.parse().ok(),
+    };
+    let days: Vec<f64> = written.cells.iter().map(days).collect::<Option<_>>()?;
+    days.iter().any(|own| !own.is_nan()).then_some(days)
 }
 
 /// Counts the votes of a column of dates, and returns whether it is one.

@@ -122,10 +122,10 @@ pub fn read<'a>(
     let time = frame.optional("--time", &options.time)?;
     let mut unit = match time {
         Some(time) if time.holds_dates() => Some(TimeUnit::Days),
-        Some(time) => options.time_unit.or_else(|| units::find(&frame, time, &sieve.rows)),
-        None => options
-            .time_unit
-            .or_else(|| units::find(&frame, frame.find(options.exposure.as_ref()?)?, &sieve.rows)),
+        _ => {
+            let field = time.or_else(|| frame.find(options.exposure.as_ref()?));
+            units::of(&frame, field, options.time_unit, &sieve.rows)?
+        }
     };
     let calendar = calendar::read(&frame, &options, unit, &mut sieve)?;
     let arms = match calendar.as_ref().and_then(|calendar| calendar.crossed_at_entry()) {
@@ -201,6 +201,8 @@ pub fn read<'a>(
     put_in_order(&mut cohort);
     let measured = options.time.as_deref().unwrap_or(field.name());
     sieve.warnings.extend(codes::warnings(&cohort, measured));
+    let scale = TimeScale { unit, end: cohort.times().map_or(0.0, |times| times.end()) };
+    sieve.warnings.extend(scale.doubt());
     let looks_for_cluster = cohort.cluster.is_none() && !cluster_is_off;
     let reference = (&frame, &pick(&cohort.source, &cohort.patient_rows())[..]);
     let reference =
@@ -213,7 +215,7 @@ pub fn read<'a>(
         suspected_cluster: looks_for_cluster
             .then(|| baseline::suspected_cluster(&frame, &cohort.source, &cohort.treated))
             .flatten(),
-        scale: TimeScale { unit, end: cohort.times().map_or(0.0, |times| times.end()) },
+        scale,
         arms: arms.names,
         cohort,
         frame,

@@ -33,12 +33,13 @@ fn one_outcome(
     sieve: &mut Sieve,
 ) -> Result<(Outcome, f64), Problem> {
     let time = frame.optional("--time", &options.time)?;
-    let mut unit = options.time_unit.or_else(|| units::find(frame, time?, &sieve.rows));
+    let mut unit = units::of(frame, time, options.time_unit, &sieve.rows)?;
     let (outcome, _) = outcome::read(frame, options, None, &mut unit, sieve)?;
     let (Outcome::Times(times), Some(horizon)) = (&outcome, &options.horizon) else {
         return Ok((outcome, 0.0));
     };
     let mut scale = TimeScale { unit, end: times.time.iter().copied().fold(0.0, f64::max) };
+    sieve.warnings.extend(scale.doubt());
     let horizon = scale.read("--horizon", horizon, &mut sieve.warnings)?;
     Ok((outcome, horizon))
 }

@@ -31,8 +31,26 @@ impl TimeUnit {
     }
 }
 
+/// The unit of a column of times: days for durations, or else the `stated` one or its own.
+pub fn of(
+    frame: &Frame<'_>,
+    field: Option<Field<'_>>,
+    stated: Option<TimeUnit>,
+    rows: &[usize],
+) -> Result<Option<TimeUnit>, Problem> {
+    match (field.filter(|field| field.column.is_duration()), stated) {
+        (None, _) => Ok(stated.or_else(|| find(frame, field?, rows))),
+        (Some(_), None | Some(TimeUnit::Days)) => Ok(Some(TimeUnit::Days)),
+        (Some(field), Some(_)) => {
+            let cause = format!("`{}` holds durations, which are counted in days", field.name());
+            let mend = "Leave it out, and give each time with its unit, such as \"12 months\".";
+            Err(Problem::new("--time-unit", cause, mend))
+        }
+    }
+}
+
 /// The unit of a column of times, by its name, its label or ADaM's columns.
-pub fn find(frame: &Frame<'_>, field: Field<'_>, rows: &[usize]) -> Option<TimeUnit> {
+fn find(frame: &Frame<'_>, field: Field<'_>, rows: &[usize]) -> Option<TimeUnit> {
     let &first = rows.first()?;
     let in_column = |name: &str| TimeUnit::mentioned(&frame.find(name)?.text(first)?);
     let by_dates = || {
@@ -54,6 +72,9 @@ pub fn find(frame: &Frame<'_>, field: Field<'_>, rows: &[usize]) -> Option<TimeU
         .or_else(|| field.name().eq_ignore_ascii_case("AVAL").then(by_adam)?)
 }
 
+/// Follow-up of more years than this is likelier a wrong unit.
+const LONGEST_YEARS: f64 = 50.0;
+
 /// The scale of the data's times.
 #[derive(Clone, Copy, Debug)]
 pub struct TimeScale {
@@ -63,6 +84,19 @@ pub struct TimeScale {
 }
 
 impl TimeScale {
+    /// A warning if the times are too long for their unit. Years may be ages.
+    pub fn doubt(&self) -> Option<String> {
+        let unit = self.unit.filter(|&unit| unit != TimeUnit::Years)?;
+        let years = self.end * unit.months() / TimeUnit::Years.months();
+        (years > LONGEST_YEARS).then(|| {
+            format!(
+                "The longest time is {}, or {years:.0} years. If the unit is another, give \
+                 --time-unit.",
+                self.words(self.end)
+            )
+        })
+    }
+
     /// A length of time from a flag, in the data's unit.
     pub fn read(
         &mut self,
