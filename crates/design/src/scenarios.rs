@@ -32,11 +32,27 @@ pub struct Simulation {
     /// Every scenario, starting with the file's own assumptions. All use the same random numbers,
     /// so differences between them are more precise than their standard errors suggest.
     pub scenarios: Vec<Characteristics>,
+    /// What to know before relying on it.
+    pub warnings: Vec<String>,
 }
 
-impl Simulation {
-    pub(crate) fn of(patients: u64, trials: u64, scenarios: Vec<Characteristics>) -> Self {
-        Self { patients, trials, endpoints: scenarios[0].endpoints.clone(), scenarios }
+/// What is known of a study before it is simulated.
+pub(crate) struct Outline {
+    patients: u64,
+    trials: u64,
+    warnings: Vec<String>,
+}
+
+impl Outline {
+    pub(crate) fn with(self, scenarios: Vec<Characteristics>) -> Simulation {
+        let Self { patients, trials, warnings } = self;
+        Simulation {
+            patients,
+            trials,
+            endpoints: scenarios[0].endpoints.clone(),
+            scenarios,
+            warnings,
+        }
     }
 }
 
@@ -114,6 +130,26 @@ impl Basis {
         trial.scenarios.iter().enumerate().map(truth).collect()
     }
 
+    /// What a scenario holds fixed, where its name suggests otherwise.
+    fn held(&self, trial: &Trial, scenario: &Scenario) -> Option<String> {
+        let Self::TwoArm(plan) = self else { return None };
+        let e = plan.model.endpoint_named(scenario.endpoint.as_deref()).ok()?;
+        let name = &plan.model.endpoints[e].name;
+        if scenario.hazard_ratio.is_some() {
+            let rest = plan.model.endpoints[e].survival()?.beside_ratio()?;
+            return Some(format!(
+                "A scenario's hazard ratio for {name} {rest}. So a ratio of 1 is not the null \
+                 hypothesis, which --null simulates."
+            ));
+        }
+        scenario.control_median.and(trial.endpoints[e].experimental_median).map(|_| {
+            format!(
+                "A scenario's control median for {name} keeps the hazard ratio, so the experimental \
+                 median moves with it. To hold that median, set `hazard_ratio` too."
+            )
+        })
+    }
+
     fn nulls(&self) -> Vec<(String, Self)> {
         let plan = match self {
             Self::TwoArm(plan) => plan,
@@ -145,15 +181,18 @@ impl Basis {
     }
 }
 
-/// Each truth of a study with its name, and the design's patients.
+/// Each truth of a study with its name, and the study's outline.
 pub(crate) fn truths(
     trial: &Trial,
     study: Study<'_>,
     trials: u64,
-) -> Result<(Vec<(String, Basis)>, u64), Error> {
+) -> Result<(Vec<(String, Basis)>, Outline), Error> {
     let basis = Basis::of(trial)?;
     let mut truths = basis.scenarios(trial)?;
-    for scenario in grid(study.vary).map_err(|problem| problem.at("--vary"))? {
+    let grid = grid(study.vary).map_err(|problem| problem.at("--vary"))?;
+    let held = trial.scenarios.iter().chain(&grid).filter_map(|own| basis.held(trial, own));
+    let warnings = held.unique().collect();
+    for scenario in grid {
         let truth = basis.under(&scenario).map_err(|problem| problem.at("--vary"))?;
         truths.push((scenario.name.unwrap_or_default(), truth));
     }
@@ -166,14 +205,14 @@ pub(crate) fn truths(
     };
     truths.insert(0, (AS_ASSUMED.to_owned(), basis));
     check_budget(trials, truths.len(), patients)?;
-    Ok((truths, patients))
+    Ok((truths, Outline { patients, trials, warnings }))
 }
 
 /// Designs a trial, and simulates it under each truth with the patients, looks and bounds fixed.
 pub fn simulate(trial: &Trial, study: Study<'_>, run: Run<'_>) -> Result<Simulation, Error> {
-    let (truths, patients) = truths(trial, study, run.trials)?;
+    let (truths, outline) = truths(trial, study, run.trials)?;
     run.watcher.begin(run.trials * truths.len() as u64);
     let scenarios: Vec<_> =
         truths.into_iter().map(|(name, truth)| truth.simulate(name, run)).try_collect()?;
-    Ok(Simulation::of(patients, run.trials, scenarios))
+    Ok(outline.with(scenarios))
 }

@@ -75,7 +75,7 @@ pub fn merge_parts(
     trials: u64,
     pieces: Vec<Piece>,
 ) -> Result<Simulation, Error> {
-    let (truths, patients) = truths(trial, study, trials)?;
+    let (truths, outline) = truths(trial, study, trials)?;
     let mut pieces = pieces.into_iter().into_group_map_by(|own| own.scenario);
     let scenarios = truths.into_iter().zip(0..).map(|((name, truth), scenario)| {
         let own = pieces.remove(&scenario)?;
@@ -94,5 +94,5 @@ pub fn merge_parts(
     });
     let damaged = || Problem::value("the shards do not hold every trial once", "Run them again.");
     let scenarios: Vec<_> = scenarios.collect::<Option<_>>().ok_or_else(damaged)?;
-    Ok(Simulation::of(patients, trials, scenarios))
+    Ok(outline.with(scenarios))
 }

@@ -34,7 +34,7 @@ pub use designs::Brief;
 pub use designs::efftox::Contour;
 pub use designs::own_table::OwnTable;
 pub use estimate::Estimate;
-pub use plan::{Purpose, unused};
+pub use plan::{Purpose, doubts};
 pub use protocol::{OPTIMUS, Protocol};
 
 use equipoise_numerics::monte_carlo::Cancelled;

@@ -115,15 +115,15 @@ impl DoseInput {
         Ok(first?)
     }
 
-    /// A warning of the settings that have no effect. Those of a file count only against its own
-    /// designs.
-    pub fn unused(&self) -> Option<String> {
+    /// Warnings of settings that may not do what was meant. Those of a file count only against
+    /// its own designs.
+    pub fn doubts(&self) -> impl Iterator<Item = String> {
         let own = self.file.as_ref().and_then(|file| file.trial.dose.as_ref()?.design.clone());
         let mut designs = self.dose.design.clone().unwrap_or_default();
         let others: Vec<Design> =
             own.into_iter().flatten().filter(|own| !designs.contains(own)).collect();
         designs.extend(others);
-        equipoise_dose::unused(&self.dose, &designs)
+        equipoise_dose::doubts(&self.dose, &designs)
     }
 
     /// What a file that was made from a registry record says in words.

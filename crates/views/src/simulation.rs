@@ -28,6 +28,7 @@ pub fn simulation(trial: &Trial, result: &Simulation, seed: u64) -> Document {
     }
     document.heading("Power");
     document.paragraph(text.plain(". SE is the Monte Carlo standard error, in points."));
+    document.warnings(&result.warnings);
     for (e, endpoint) in result.endpoints.iter().enumerate() {
         let rows = || scenarios.iter().map(|scenario| &scenario.endpoints[e]);
         let columns = vec![

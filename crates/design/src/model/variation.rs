@@ -71,6 +71,22 @@ impl Survival {
         self.ratio = change(&self.ratio);
     }
 
+    /// What a new hazard ratio does not replace, in words.
+    pub fn beside_ratio(&self) -> Option<&'static str> {
+        let steps = self.ratio.pieces().iter().filter(|piece| piece.value != 1.0).count();
+        let is_own = |course: &Course| course.ratio.last().value != self.ratio.last().value;
+        if self.cure.1.is_some_and(|cure| cure != self.cure.0) {
+            Some("acts on patients who are not cured, and the cure fractions stay")
+        } else if self.strata.iter().any(is_own) {
+            Some("is the endpoint's own, and those of the strata move in proportion")
+        } else if self.average_ratio.is_some() {
+            Some("is the average over time, and the whole course moves in proportion")
+        } else {
+            (steps > usize::from(self.effect() != 1.0))
+                .then_some("is the last step's, and the earlier steps stay")
+        }
+    }
+
     /// Gives every stratum this control hazard and hazard ratio.
     pub fn set_course(&mut self, [control, ratio]: [Piecewise; 2]) {
         self.strata.fill(Course { uncured: control, ratio: ratio.clone() });

@@ -8,12 +8,15 @@ use itertools::Itertools;
 
 /// A z this far on the side of harm is as often a slip of its sign.
 const STRIKING: f64 = 1.0;
+/// A z this many standard deviations from where it was expected is more often mistyped than real.
+const LEAP: f64 = 5.0;
 
 impl Running<'_> {
     pub(super) fn warnings(&self, course: &Course, observed: &Observed) -> Vec<String> {
         [
             self.of_matching(course, observed),
             self.of_counts(course, observed),
+            self.of_leaps(),
             self.of_results(observed),
         ]
         .concat()
@@ -89,6 +92,28 @@ impl Running<'_> {
             _ => {}
         }
         said
+    }
+
+    /// Each z is held against the one before it, and the design's drift since.
+    fn of_leaps(&self) -> Vec<String> {
+        let law = &self.sequence.law;
+        let leap = |(before, (k, z)): (Option<(usize, f64)>, (usize, f64))| {
+            let (correlation, excess) = before.map_or((0.0, 0.0), |(j, z)| {
+                ((law.information[j] / law.information[k]).sqrt(), z - law.mean[j])
+            });
+            let expected = law.mean[k] + correlation * excess;
+            ((z - expected).abs() > LEAP * (1.0 - correlation.powi(2)).sqrt()).then(|| {
+                format!(
+                    "At look {}, z = {} is far from the {} that the design and any earlier look \
+                     lead one to expect. Check the figures before acting.",
+                    k + 1,
+                    short(z, 2),
+                    short(expected, 2)
+                )
+            })
+        };
+        let before = std::iter::once(None).chain(self.given().map(Some));
+        before.zip(self.given()).find_map(leap).into_iter().collect()
     }
 
     fn of_results(&self, observed: &Observed) -> Vec<String> {

@@ -31,11 +31,14 @@ impl Review<'_> {
                 percent(level, 2)
             ));
         }
-        if level > 0.025 + 1e-9 && self.confirmatory() {
+        let is_summed = model.endpoints.iter().filter(|own| own.alpha > 0.0).count() > 1;
+        if level > 0.025 + 1e-9 && (self.confirmatory() || is_summed) {
+            let order = " An endpoint that is tested only after another wins has an alpha of 0.";
             said.push(format!(
                 "The one-sided alpha totals {}. Regulators expect 0.025 (0.05 two-sided) of a \
-                 confirmatory trial.",
-                short(level, 5)
+                 confirmatory trial.{}",
+                short(level, 5),
+                if is_summed { order } else { "" }
             ));
         }
         if model.endpoints.len() > 1

@@ -1,13 +1,13 @@
 //! The checked settings that every design shares.
 
 pub mod check;
+mod doubts;
 mod efficacy;
 mod toxicity;
-mod unused;
 
+pub use doubts::doubts;
 pub use efficacy::Efficacy;
 pub use toxicity::{Boundaries, Scale, indifference};
-pub use unused::unused;
 
 use crate::data::Outcome;
 use crate::ladder::Ladder;

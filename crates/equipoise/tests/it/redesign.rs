@@ -111,10 +111,15 @@ fn an_underpowered_trial_gets_more_patients_and_a_look_for_futility() {
     let endpoint =
         "name = 'Y'\ntype = 'continuous'\nalpha_one_sided = 0.025\ndifference = 0.4\nsd = 1";
     let arms = crate::harness::ARMS;
-    home.write("trial.toml", format!("{arms}[accrual]\npatients = 80\n[[endpoint]]\n{endpoint}"));
+    home.write(
+        "trial.toml",
+        format!("{arms}[accrual]\npatients = 80\nrate = '10/month'\n[[endpoint]]\n{endpoint}"),
+    );
     let result = home.json("redesign trial.toml --out new");
     assert_eq!(result["diagnosis"]["failure"], "efficacy");
     near(&tactic(&result, "more-patients")["power"][1], 0.8, 0.01);
+    let reason = tactic(&result, "more-patients")["reason"].to_string();
+    assert!(reason.contains("from month 8 to month 20"), "{reason}");
     near(&home.json("design new/redesigned.toml")["patients"], 200.0, 2.0);
 
     home.json("redesign trial.toml --failure efficacy --out new");

@@ -250,3 +250,67 @@ fn a_z_of_the_sign_that_a_cox_model_gives_is_pointed_out() {
     };
     assert_eq!([-3.2, 3.2].map(is_doubted), [true, false]);
 }
+
+#[test]
+fn a_z_with_a_misplaced_point_or_a_wrong_digit_is_pointed_out() {
+    let tables = "accrual = { patients = 600, rate = '30/month' }\nlooks.events = [300, 320, 400]";
+    let trial = survival(tables, "control_median = '14 months'\nhazard_ratio = 0.7");
+    let is_doubted = |z: &[f64]| {
+        let events = &[300, 320][..z.len()];
+        warns(&trial.call("monitor", json!({ "events": events, "z": z })), "Check the figures")
+    };
+    assert!(is_doubted(&[19.0]) && is_doubted(&[1.2, 3.2]));
+    assert!(!is_doubted(&[0.0]) && !is_doubted(&[5.5]) && !is_doubted(&[1.2, 1.9]));
+}
+
+#[test]
+fn a_scenario_says_what_it_holds_fixed() {
+    let says = |effect: &str, vary: &str| {
+        let tables = "accrual = { patients = 600, rate = '30/month' }\nlooks.events = [300]";
+        let trial = survival(tables, &format!("control_median = '14 months'\n{effect}"));
+        warns(&trial.call("simulate", json!({ "trials": 10, "vary": [vary] })), "A scenario's")
+    };
+    let steps = "hazard_ratio = [{ value = 0.6, for = '12 months' }, { value = 0.8 }]";
+    let cure = "hazard_ratio = 0.8\ncure_fraction = 0.1\nexperimental_cure_fraction = 0.2";
+    assert!(says(steps, "hazard_ratio=1") && says(cure, "hazard_ratio=1"));
+    assert!(says("experimental_median = '20 months'", "control_median=20 months"));
+    assert!(!says("hazard_ratio = 0.7\ndelay = '3 months'", "hazard_ratio=1"));
+    assert!(!says("hazard_ratio = 0.7", "control_median=20 months"));
+}
+
+#[test]
+fn durations_count_days_and_times_too_long_for_their_unit_are_pointed_out() {
+    let written = |[before, after]: [&str; 2]| {
+        simulated(200, "arm,months,event", |p| {
+            format!("{},{before}{:.1}{after},1", u8::from(p.treated), p.time(0.002))
+        })
+    };
+    let [bare, marked] = [["", ""], ["P", "D"]].map(|own| written(own).analyze(timed(json!({}))));
+    assert!(warns(&bare, "If the unit is another") && !warns(&marked, "If the unit is another"));
+    assert_eq!(marked["time_unit"], "days");
+    written(["P", "D"]).refuses(timed(json!({ "time_unit": "months" })), &["counted in days"]);
+}
+
+#[test]
+fn a_starting_level_that_is_another_doses_amount_is_pointed_out() {
+    let is_doubted = |doses: &str| {
+        let words = format!("dose table --design boin --target 0.3 --doses {doses} --start 2");
+        warns(&Home::new().json(&words), "is a level")
+    };
+    assert_eq!(["2,4,8", "1,2,4", "10,20,40"].map(is_doubted), [true, false, false]);
+}
+
+#[test]
+fn endpoints_that_each_hold_the_whole_alpha_are_pointed_out() {
+    let is_doubted = |second: f64| {
+        let effect = "type = 'continuous'\ndifference = 1\nsd = 2";
+        let trial = plan(&format!(
+            "{effect}\npower = 0.9\npasses_alpha_to = 'z'\n[[endpoint]]\nname = 'z'\n{effect}\n\
+             alpha_one_sided = {second}"
+        ));
+        let request = json!({ "trial": trial, "trials": 100 });
+        let response = equipoise::call("design", request, &equipoise::Context::default());
+        warns(response.unwrap().result(), "alpha totals 0.05")
+    };
+    assert_eq!([0.025, 0.0].map(is_doubted), [true, false]);
+}

@@ -25,6 +25,25 @@ pub(crate) fn connected<'a>(
 }
 
 impl Evidence {
+    /// The trials with a comparison that leads nowhere: all their classes but one are in no other
+    /// trial, and are not the question's. A misspelt class does that.
+    fn dead_ends(&self) -> impl Iterator<Item = String> {
+        let [treatment, control] = self.comparison.map(|class| &self.classes[class]);
+        let uses = self.studies.iter().flat_map(Study::classes).counts();
+        self.studies.iter().filter_map(move |study| {
+            let is_stray = |class: &usize| uses[class] == 1 && !self.comparison.contains(class);
+            let (stray, rest): (Vec<_>, Vec<_>) = study.classes().into_iter().partition(is_stray);
+            (!stray.is_empty() && rest.len() == 1).then(|| {
+                format!(
+                    "{} does not bear on the effect of {treatment} against {control}, since no \
+                     other trial has {}. If that is one of those, give it the same class.",
+                    study.name,
+                    series(stray.iter().map(|&class| &self.classes[class]))
+                )
+            })
+        })
+    }
+
     /// Finds the question's classes, and leaves out the trials that no chain joins to them.
     pub(super) fn keep_connected(&mut self, question: &Question) -> Result<(), Problem> {
         let names = self.classes.iter().map(String::as_str).collect_vec();
@@ -70,6 +89,7 @@ impl Evidence {
             )
         }));
         (self.studies, self.comparison) = (kept, [treatment, control]);
+        self.warnings.extend(self.dead_ends().collect_vec());
         Ok(())
     }
 }

@@ -77,7 +77,7 @@ impl Request for DoseNext {
             )),
         }?;
         let mut result = next(&protocol, &log, self.is_final, self.seed);
-        result.warnings.extend(protocol.assumptions(&input.dose).into_iter().chain(input.unused()));
+        result.warnings.extend(protocol.assumptions(&input.dose).into_iter().chain(input.doubts()));
         let document = equipoise_views::dose::next(input.title(), &result);
         let (warnings, seed) =
             (result.warnings.clone(), (result.next_any_of.len() > 1).then_some(self.seed));

@@ -138,7 +138,7 @@ impl Request for DoseSimulate {
         let protocols = input.protocols(Purpose::Planning)?;
         let mut result =
             simulate(&protocols, &input.dose, &study).map_err(|error| input.blame(error))?;
-        result.warnings.extend(input.unused());
+        result.warnings.extend(input.doubts());
         let is_random = self.random > 0 || result.designs.iter().any(|own| own.trials.is_some());
         let (warnings, seed) = (result.warnings.clone(), is_random.then_some(self.seed));
         let document = equipoise_views::dose::simulation(input.title(), &result, seed);

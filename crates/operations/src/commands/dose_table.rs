@@ -93,7 +93,7 @@ impl Request for DoseTable {
             "The pathways and the protocol section assume {} doses. Give `doses`.",
             result.labels.len()
         );
-        result.warnings.extend(lacks_doses.then_some(assumed).into_iter().chain(input.unused()));
+        result.warnings.extend(lacks_doses.then_some(assumed).into_iter().chain(input.doubts()));
         if input.dose.scenario.is_some() {
             let study = study(Method::ExactOr(USUAL_TRIALS), self.seed, context);
             result.simulation = Some(

@@ -67,7 +67,8 @@ impl Simulate {
 
     fn shown(&self, file: TrialFile, result: Simulation) -> Answer<Simulation> {
         let shown = Shown::Report(equipoise_views::simulation(&file.trial, &result, self.seed));
-        Answer { source: Some(file.source), seed: Some(self.seed), ..Answer::new(result, shown) }
+        let (source, warnings) = (Some(file.source), result.warnings.clone());
+        Answer { source, seed: Some(self.seed), warnings, ..Answer::new(result, shown) }
     }
 
     pub fn merged(parts: &Parts, context: &Context) -> Result<Answer<Simulation>, Error> {

@@ -50,6 +50,17 @@ fn stated(trial: &Trial, numbers: &Numbers) -> String {
     )
 }
 
+/// The month of the final analysis, if the trial says how fast it enrols.
+fn end(trial: &Trial) -> Option<f64> {
+    let (accrual, plan) = (&trial.accrual, equipoise_design::plan(trial).ok()?);
+    let is_timed = accrual.rate.is_some() || accrual.ramp.is_some() || accrual.duration.is_some();
+    plan.timeline().times.last().copied().filter(|_| is_timed)
+}
+
+fn moves([was, is]: [f64; 2]) -> String {
+    format!("The final analysis moves from month {was:.0} to month {is:.0}.")
+}
+
 /// The chance that some review finds at least its bound of toxicities.
 fn chance_of_pause(bounds: &[usize], rate: f64) -> f64 {
     let (mut going, mut treated) = (vec![1.0], 0);
@@ -107,9 +118,10 @@ impl Generator<'_> {
         ];
         let keys = keys.into_iter().flatten().collect_vec();
         let (resized, new) = self.solved(self.case.file, &keys).filter(|_| !keys.is_empty())?;
+        let later = end(&trial).zip(end(&resized)).map(|own| format!(" {}", moves(own.into())));
         new.power.is_none_or(|own| own > wanted - POWER_SLACK).then(|| Proposal {
             was: Some(stated(&trial, &old)),
-            reason: format!("{reason} This size gives {}.", price.of),
+            reason: format!("{reason} This size gives {}.{}", price.of, later.unwrap_or_default()),
             support: Support::Design,
             sources: sources(&["E9"]),
             confidence: if old.power.is_some() { 0.9 } else { 0.5 },
@@ -137,13 +149,12 @@ impl Generator<'_> {
         );
         keys.extend(trial.looks.events.is_none().then(|| Key::new("looks", "events", events)));
         let (smaller, new) = self.solved(self.case.file, &keys)?;
-        let end = |own: &Trial| equipoise_design::plan(own).ok()?.timeline().times.last().copied();
         let (was, is, power) = (end(&trial)?, end(&smaller)?, [old.power?, new.power?]);
         (power[1] > power[0] - POWER_SLACK / 4.0 && is < 1.25 * was).then(|| Proposal {
             was: Some(stated(&trial, &old)),
             reason: format!(
-                "The power comes from the events, which fewer patients can give. The final analysis \
-                 moves from month {was:.0} to month {is:.0}."
+                "The power comes from the events, which fewer patients can give. {}",
+                moves([was, is])
             ),
             support: self.once_known(Support::Design),
             sources: sources(&["E9"]),

@@ -41,7 +41,11 @@ pub fn query(flag: &str, words: &str) -> Result<Option<String>, Problem> {
     let mut terms = Vec::new();
     for (index, part) in words.split('"').enumerate() {
         match index % 2 {
-            0 => terms.extend(part.split_whitespace().map(|word| (word, true))),
+            0 => terms.extend(part.split_whitespace().map(|word| match word {
+                "or" => ("OR", true),
+                "and" => ("AND", true),
+                word => (word, true),
+            })),
             _ => terms.push((part, false)),
         }
     }
@@ -58,6 +62,10 @@ pub fn query(flag: &str, words: &str) -> Result<Option<String>, Problem> {
     if is_bare(|term| term.contains('(')) && is_bare(|term| matches!(term, "OR" | "NOT")) {
         let mend = "Leave them out. OR joins only the words beside it.";
         return Err(Problem::new(flag, "brackets are not understood", mend));
+    }
+    if is_bare(|term| term == "not") {
+        let mend = "Write NOT to leave a word out, or put the phrase in quotes.";
+        return Err(Problem::new(flag, "`not` may be an operator or a word", mend));
     }
     let (mut wanted, mut unwanted): (Vec<Vec<String>>, _) = (Vec::new(), Vec::new());
     let mut operator = "";

@@ -56,6 +56,9 @@ fn ratio(interval: Interval) -> String {
 }
 
 fn time(interval: Interval) -> String {
+    if interval.upper - interval.lower < 1e-6 {
+        return format!("{:.1}", interval.estimate);
+    }
     let digits = 1.0 - (interval.upper - interval.lower).log10().floor();
     with_interval(interval, digits.clamp(1.0, 4.0) as usize)
 }

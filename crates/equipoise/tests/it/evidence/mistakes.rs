@@ -36,6 +36,14 @@ fn a_comparison_needs_a_chain_of_trials() {
 
     let result = past.ratio("C", ["Old", "Placebo"], [0.5, 0.1], "").predict("");
     near(&result["hazard_ratio"]["estimate"], 0.7 * 0.5, 0.05);
+    assert!(!warns(&result, "A does not bear on") && !warns(&result, "C does not bear on"));
+}
+
+#[test]
+fn a_trial_that_a_misspelt_class_takes_out_of_the_comparison_is_named() {
+    let past = Past::new().ratio("A", PAIR, [0.7, 0.1], "");
+    let result = past.ratio("B", ["Drugg", "Placebo"], [1.0, 0.05], "").predict("");
+    assert!(warns(&result, "B does not bear on the effect") && warns(&result, "has Drugg"));
 }
 
 #[test]

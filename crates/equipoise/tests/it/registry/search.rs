@@ -32,6 +32,7 @@ fn words_are_ranked_and_filters_narrow_them() {
         ("heart --skip 1 --limit 1", &[3]),
         ("diuretic", &[2]),
         ("sjogren OR xylophone", &[4]),
+        ("sjogren or xylophone", &[4]),
         ("diur*", &[2]),
         ("NCT00000003", &[3]),
         ("--phase 3", &[3, 2]),
@@ -63,6 +64,7 @@ fn a_search_that_can_match_nothing_is_refused() {
     let home = home();
     home.fails("registry search --started-from 2021 --started-to 2020", 2, &["Swap"]);
     home.fails("registry search --phase five", 2, &["`five` is no phase"]);
+    home.fails("registry search a not b", 2, &["Write NOT"]);
     home.fails("registry search a OR (b c)", 2, &["brackets"]);
     home.fails("registry search ***", 2, &["no word"]);
     home.fails("registry search x --in letters --phase 3", 2, &["filters are for trials"]);

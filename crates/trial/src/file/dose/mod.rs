@@ -62,8 +62,8 @@ pub struct Dose {
     /// and for gBOIN the target score.
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     pub target: Option<Amount>,
-    /// The first cohort's dose; the lowest by default.
-    #[arg(long, value_name = "DOSE")]
+    /// The level of the first cohort's dose, and not its amount; 1 by default.
+    #[arg(long, value_name = "LEVEL")]
     pub start: Option<Level>,
     /// The patients in a cohort; 3 by default.
     #[arg(long, value_name = "N")]

@@ -1,8 +1,9 @@
-//! Which designs read which setting, so that none is ignored in silence.
+//! Settings that a design ignores, or that may not mean what was meant.
 
 use equipoise_trial::dose::Design::{self, *};
 use equipoise_trial::dose::Dose;
 use equipoise_trial::wording::series;
+use equipoise_trial::{Doses, Level};
 
 fn reads(design: Design, key: &str, dose: &Dose) -> bool {
     let is = |designs: &[Design]| designs.contains(&design);
@@ -40,11 +41,31 @@ fn reads(design: Design, key: &str, dose: &Dose) -> bool {
 }
 
 /// A warning of the settings that none of these designs reads.
-pub fn unused(dose: &Dose, designs: &[Design]) -> Option<String> {
+fn unused(dose: &Dose, designs: &[Design]) -> Option<String> {
     let mut keys = dose.stated();
     keys.retain(|key| !designs.iter().any(|&design| reads(design, key, dose)));
     let verb = if keys.len() == 1 { "has" } else { "have" };
     let names = series(keys.iter().map(|key| format!("`{key}`")));
     (!keys.is_empty())
         .then(|| format!("{names} {verb} no effect on {} as stated.", series(designs)))
+}
+
+/// A warning of a starting level that is also the amount of another dose.
+fn start(dose: &Dose) -> Option<String> {
+    let (Some(Doses::Amounts(amounts)), Level(level, _)) = (&dose.doses, dose.start?) else {
+        return None;
+    };
+    let taken = amounts.get(level.checked_sub(1)?)?;
+    let other = 1 + amounts.iter().position(|&amount| amount == level as f64)?;
+    (other != level).then(|| {
+        format!(
+            "`start` is a level, so the trial starts at an amount of {taken}. To start at an \
+             amount of {level}, give {other}."
+        )
+    })
+}
+
+/// Warnings of these designs' settings.
+pub fn doubts(dose: &Dose, designs: &[Design]) -> impl Iterator<Item = String> + use<> {
+    unused(dose, designs).into_iter().chain(start(dose))
 }
