@@ -77,6 +77,18 @@ fn a_length_of_treatment_is_no_wait() {
 }
 
 #[test]
+fn a_short_course_before_a_transplant_is_neither_held_nor_broken_up() {
+    let redoses = |file: &str| {
+        let result = format!("{:?}", redesigned(file, Failure::Safety));
+        ["hold-and-reduce", "rest-week"].map(|tactic| result.contains(tactic))
+    };
+    let usual = file("Zorbinib", &["Pregnancy"], "- ");
+    let course = usual.replace("once daily", "once daily for 4 days");
+    assert_eq!(redoses(&usual), [true; 2]);
+    assert_eq!(redoses(&course.replace("A trial in", "Conditioning in")), [false; 2]);
+}
+
+#[test]
 fn a_drugs_known_harm_keeps_its_exclusion() {
     let line = "History of psychiatric illness";
     for (drug, class_of_line) in [("Zorbinib", Class::Barrier), ("Efavirenz", Class::Safeguard)] {
