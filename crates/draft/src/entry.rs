@@ -168,6 +168,18 @@ impl Entry {
              paper says{by}: \"{}\"",
             folder.endpoint, pair[0], pair[1], ratio.source.quote
         ));
+        let others = text.results.iter().filter(|own| {
+            (own.measure, &own.endpoint) == (ratio.measure, &ratio.endpoint)
+                && own.estimate != ratio.estimate
+        });
+        let others =
+            others.filter_map(|own| Some(own.estimate?.to_string())).unique().collect_vec();
+        if !others.is_empty() {
+            self.check(format!(
+                "Its other hazard ratios of that endpoint are {}.",
+                others.join(", ")
+            ));
+        }
         let source = self.paper.files.first()?.as_str();
         let keys = table([
             ("source", source.into()),

@@ -11,8 +11,10 @@ pub fn tidy(text: &str) -> String {
     text.replace(['\u{ad}', '\u{200b}', '\u{feff}'], "").split_whitespace().join(" ")
 }
 
-/// The form that rules read: hyphens for dashes, points for raised dots, and no footnote marks.
+/// The form that rules read: hyphens for dashes, points for raised dots, no footnote marks, and
+/// no gap in a size such as `n = 38 340`.
 pub fn plain(text: &str) -> String {
+    static THOUSANDS: Pattern = Pattern::new(r"(\bn ?= ?\d{1,3})[ ,](\d{3}\b)");
     let even = |letter| match letter {
         '\u{2010}'..='\u{2015}' | '\u{2212}' | '~' | '∼' => Some('-'),
         '·' | '∙' | '⋅' => Some('.'),
@@ -22,7 +24,8 @@ pub fn plain(text: &str) -> String {
         other => Some(other),
     };
     let text: String = text.nfkc().filter_map(even).collect();
-    tidy(&text).replace("+/-", "±").replace(">=", "≥").replace("<=", "≤")
+    let text = THOUSANDS.replaced(&tidy(&text), "$1$2");
+    text.replace("+/-", "±").replace(">=", "≥").replace("<=", "≤")
 }
 
 /// A label as it is printed, without its footnote marks and closing colon.

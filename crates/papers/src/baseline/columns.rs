@@ -10,7 +10,7 @@ use std::ops::Range;
 
 pub const ALL_PATIENTS: &str = "All patients";
 static SIZE: Pattern = Pattern::new(
-    r"[,;]? ?\b(?:n|no\.?) ?[=:] ?(\d[\d,]*\d|\d)(?: {{people}})?|\((\d+)(?: {{people}})?\)$",
+    r"[,;]? ?\b(?:n|no\.?) ?[=:] ?(\d[\d,]*\d|\d)(?: \d{3}\b)?(?: {{people}})?|\((\d+)(?: {{people}})?\)$",
 );
 static STUB: Pattern = Pattern::new("^{{stub}}$");
 

@@ -50,7 +50,23 @@ fn mentions(text: &str, arms: &[Arm]) -> Vec<(usize, usize)> {
     let is_denied =
         |at: usize| ["without ", "no ", "non-"].iter().any(|own| text[..at].ends_with(own));
     let found = words(text).into_iter().filter(|own| !is_denied(own.0));
-    found.filter_map(|(at, word)| Some((at, owner(&word)?))).unique_by(|own| own.1).collect()
+    let found = found.filter_map(|(at, word)| Some((at, owner(&word)?))).unique_by(|own| own.1);
+    // "A and B" starts at A, though only B tells it from "A".
+    let start = |at: usize, arm: usize| {
+        let name = plain(&arms[arm].name);
+        let leads = |&from: &usize| {
+            text.get(from..at)
+                .zip(name.get(..at - from))
+                .is_some_and(|own| own.0.eq_ignore_ascii_case(own.1))
+        };
+        names[arm]
+            .iter()
+            .filter_map(|word| at.checked_sub(word.0))
+            .filter(leads)
+            .min()
+            .unwrap_or(at)
+    };
+    found.map(|(at, arm)| (start(at, arm), arm)).collect()
 }
 
 /// The arm against which the first other is held, as in "compared with placebo".

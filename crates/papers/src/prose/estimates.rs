@@ -57,7 +57,8 @@ impl Finding {
         let [lower, upper] = ["lower", "upper"].map(|name| number(&found[name]).map(scaled));
         let bounded =
             Self { lower, upper, level: level(&found[0]).or(usual_level), ..self.clone() };
-        if bounded.is_coherent() { bounded } else { self }
+        let is_one_sided = self.measure == Measure::HazardRatio && lower == Some(0.0);
+        if bounded.is_coherent() && !is_one_sided { bounded } else { self }
     }
 }
 
@@ -104,6 +105,7 @@ impl Sentence<'_> {
     pub fn hazard_ratios(&self) -> Vec<Finding> {
         static NOT_ITS: Pattern = Pattern::new(r"\bp(?:-value)? ?[=<>≤]|{{ci}}\b");
         static WHOLE: Pattern = Pattern::new("{{whole_trial}}");
+        static MARGIN: Pattern = Pattern::new(r"\b(?:margin|threshold|boundary)\b");
         let mut last_end = 0;
         let read = |found: Captures| {
             let (gap, estimate) = (&found["gap"], found.name("estimate")?);
@@ -122,7 +124,8 @@ impl Sentence<'_> {
                 )
             };
             let finding = finding.with_interval(if is_near { rest } else { "" }, level(self.text));
-            (!NOT_ITS.is_in(gap) && !rest.starts_with('%')).then_some(finding)
+            let is_planned = finding.lower.is_none() && MARGIN.is_in(self.text);
+            (!is_planned && !NOT_ITS.is_in(gap) && !rest.starts_with('%')).then_some(finding)
         };
         RATIO.all(self.text).filter_map(read).collect()
     }
@@ -130,7 +133,7 @@ impl Sentence<'_> {
     /// The values of one clause, each with the interval that follows it and its arm.
     fn values(&self, clause: Range<usize>, kind: &Finding) -> Vec<Finding> {
         static ASIDE: Pattern = Pattern::new(
-            r"\b(?:p|n|log-rank p)(?:[- ]value)? ?[=<>≤] ?[\d.]+|\b(?:fig(?:ure)?s?\.?|tables?|arms?|groups?) \d+|\b(?:by|at|after|of|within|every) \d[\d.]*[- ]{{time_unit}} (?:of )?follow|\b(?:by|at|within|every) \d[\d.]*[- ]{{time_unit}}|\((?:absolute )?difference[^)]*|(?:difference|improvement|increase|gain|benefit)[^\d]{1,40}[\d.]+|\d+ ?% ?{{ci}}[^)\]]*",
+            r"\b(?:p|n|log-rank p)(?:[- ]value)? ?[=<>≤] ?[\d.]+|\b(?:fig(?:ure)?s?\.?|tables?|arms?|groups?) \d+|\b(?:by|at|after|of|within|every) \d[\d.]*[- ]{{time_unit}} (?:of )?follow|\b(?:by|at|within|every) \d[\d.]*[- ]{{time_unit}}|(?:\b(?:more|greater) than |> ?)\d[\d.]*|\((?:absolute )?difference[^)]*|(?:difference|improvement|increase|gain|benefit)[^\d]{1,40}[\d.]+|\d+ ?% ?{{ci}}[^)\]]*",
         );
         static VALUE: Pattern = Pattern::new(
             r"(?:^|[ (\[:=])(?<value>\d+(?:\.\d+)?|not (?:yet )?reached|(?-i:NR))(?: ?(?<unit>%|{{time_unit}}\b)|(?<next>[ ()\[\]]*(?:,|;|and\b|vs\b|versus\b|v\b|compared\b|in\b|with\b|for\b|\.$|$)))",

@@ -62,20 +62,23 @@ pub fn add(findings: &mut Vec<Finding>, mut new: Finding) {
 /// The results in the abstract, then in the body, and then in every table but the baseline.
 pub fn results(paper: &Paper, arms: &[Arm], baseline: Option<&str>) -> Vec<Finding> {
     static NOT_A_RESULT: Pattern = Pattern::new("{{not_a_result}}");
+    static UPDATE: Pattern = Pattern::new(r"\b(?:here,? we|we now) (?:report|present)");
     let mut findings = Vec::new();
     for part in [Part::Abstract, Part::Results, Part::Other] {
         for passage in paper.passages.iter().filter(|passage| passage.part == part) {
-            let mut topic = None;
+            // What comes before "here we report" is of an earlier analysis.
+            let (mut topic, mut is_earlier) = (None, UPDATE.is_in(&passage.text));
             for quote in
                 sentences(&passage.text).into_iter().filter(|own| own.len() < LONGEST_SENTENCE)
             {
                 let text = &plain(quote);
+                is_earlier &= !UPDATE.is_in(text);
                 let sentence = Sentence { text, topic, source: passage.source(quote), arms };
                 if !NOT_A_RESULT.is_in(text) {
                     for own in
                         sentence.medians_and_rates().into_iter().chain(sentence.hazard_ratios())
                     {
-                        add(&mut findings, own);
+                        add(&mut findings, Finding { is_main: own.is_main && !is_earlier, ..own });
                     }
                 }
                 topic = endpoints::mentions(text).last().map(|own| own.1);

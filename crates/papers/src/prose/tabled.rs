@@ -1,6 +1,7 @@
 //! Medians and hazard ratios in a table of results.
 
 use super::estimates::{level, unit};
+use super::results::NOT_MAIN;
 use super::{arms, endpoints};
 use crate::baseline::columns::Layout;
 use crate::baseline::{lines, outline};
@@ -28,11 +29,23 @@ fn estimate(
 pub fn findings(grid: &Grid, arms: &[Arm]) -> Vec<Finding> {
     static MEDIAN: Pattern = Pattern::new(r"\bmedian\b");
     static RATIO: Pattern = Pattern::new("{{hazard_ratio}}");
+    static WHOLE: Pattern = Pattern::new("{{whole_trial}}|^(?:all|overall|total)$");
     let Some(layout) = Layout::of(grid) else { return Vec::new() };
     let lines = lines::lines(grid, &layout);
     let mut findings = Vec::new();
-    let mut topic = None;
+    // Where a block of lines is of the whole trial, the other blocks are of parts of it.
+    let is_whole = |line: &lines::Line| line.is_heading() && WHOLE.is_in(&plain(&line.label));
+    let (mut topic, has_whole) = (None, lines.iter().any(is_whole));
+    let mut is_main = !has_whole;
+    let mut headings = lines.iter().filter(|line| line.is_heading()).peekable();
     for (over, line) in outline::outline(&lines, &vec![None; layout.bands.len()]) {
+        while let Some(heading) = headings.next_if(|own| own.row < line.row) {
+            let label = plain(&heading.label);
+            if endpoints::mentions(&label).is_empty() {
+                is_main = is_whole(heading) || !(has_whole || NOT_MAIN.is_in(&label));
+            }
+        }
+        let first = findings.len();
         let label = plain(&line.label);
         let path =
             [&line].into_iter().chain(over.iter().rev()).map(|own| plain(&own.label)).join(" ");
@@ -70,6 +83,8 @@ pub fn findings(grid: &Grid, arms: &[Arm]) -> Vec<Finding> {
                     .and_then(|own| estimate(Measure::HazardRatio, endpoint, own, level(heading))),
             );
         }
+        let is_main = is_main && !NOT_MAIN.is_in(&path);
+        findings[first..].iter_mut().for_each(|own| own.is_main &= is_main);
     }
     findings
 }

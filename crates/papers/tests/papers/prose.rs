@@ -63,7 +63,7 @@ fn each_value_goes_to_its_arm_and_endpoint() {
             &["overall survival, placebo: 10", "overall survival, zetanib: 14"],
         ),
         (
-            "Median OS rose from 10 to 14 months with zetanib.",
+            "Median OS rose from 10 months to 14 months with zetanib.",
             &["overall survival, placebo: 10", "overall survival, zetanib: 14"],
         ),
         (
@@ -77,6 +77,16 @@ fn each_value_goes_to_its_arm_and_endpoint() {
         (
             "OS was longer in the CPS ≥10 population (HR 0.55) and the total population (HR 0.85).",
             &["overall survival: 0.85"],
+        ),
+        ("The margin for overall survival was set at a hazard ratio of 1.08.", &[]),
+        ("The hazard ratio for death was 0.64. Here we report the final analysis.", &[]),
+        (
+            "Median CNS PFS was 24 months with zetanib (HR 0.48).",
+            &["other survival, zetanib: 24", "other survival: 0.48"],
+        ),
+        (
+            "The hazard ratio for death was 0.64 (1-sided 95% CI, 0 to 0.90).",
+            &["overall survival: 0.64"],
         ),
         ("In the PD-L1-positive population, OS was longer (HR 0.55).", &[]),
         ("After adjustment for crossover, the hazard ratio for OS was 0.50.", &[]),
@@ -95,6 +105,7 @@ fn only_death_from_any_cause_is_overall_survival() {
         "The hazard ratio for death from cardiovascular causes was 0.62.",
         "The hazard ratio for death from lung cancer was 0.62.",
         "The hazard ratio for metastasis or death was 0.62.",
+        "Other-cause mortality was lower (HR 0.62).",
         "Death or hospitalization was less common (hazard ratio, 0.62).",
         "All-cause mortality or stroke was less common (hazard ratio, 0.62).",
         "The hazard ratio for death, infarction, or stroke was 0.62.",
@@ -107,6 +118,36 @@ fn only_death_from_any_cause_is_overall_survival() {
         results.retain(|own| own.starts_with("overall survival"));
         assert_eq!(results, ["overall survival: 0.88"], "{other}");
     }
+}
+
+#[test]
+fn an_arm_that_adds_to_the_other_keeps_its_median_and_its_thousands() {
+    let words = "We assigned them to taxel (n = 10\u{2009}450) or taxel and zetanib (n = 10,462). Median OS \
+        was longer in the taxel and zetanib group (14 months) than in the taxel group (10 months).";
+    let extraction = read(article(words, ""));
+    assert_eq!(arms(&extraction), json!([["taxel", 10450], ["taxel and zetanib", 10462]]));
+    assert_eq!(
+        main_results(&extraction),
+        ["overall survival, taxel and zetanib: 14", "overall survival, taxel: 10"]
+    );
+}
+
+#[test]
+fn of_a_tables_blocks_only_the_whole_trials_is_main() {
+    let table = "Outcome|Zetanib (n=50)|Placebo (n=48)|HR (95% CI)
+        Women|||
+        Median OS, months|17|9|0.62 (0.45 to 0.85)
+        All randomly assigned|||
+        Median OS, months|14|10|0.72 (0.61 to 0.86)";
+    let paper = article("We assigned them to zetanib (n=50) or placebo (n=48).", table);
+    assert_eq!(
+        main_results(&read(paper.replace("Baseline characteristics", "Outcomes"))),
+        [
+            "overall survival, zetanib: 14",
+            "overall survival, placebo: 10",
+            "overall survival: 0.72 (0.61 to 0.86)"
+        ]
+    );
 }
 
 #[test]
