@@ -25,6 +25,10 @@ pub fn simulation(trial: &Trial, result: &Simulation, seed: u64) -> Document {
         text = text
             .plain(format!("{} the power for {} is ", if i == 0 { "" } else { ";" }, endpoint.name))
             .strong(percent(endpoint.simulated_power, 1));
+        let passed_on = endpoint.recycled().estimate;
+        if passed_on > endpoint.simulated_power + 0.005 {
+            text = text.plain(format!(" ({} with alpha passed on)", percent(passed_on, 1)));
+        }
     }
     document.heading("Power");
     document.paragraph(text.plain(". SE is the Monte Carlo standard error, in points."));
