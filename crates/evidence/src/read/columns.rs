@@ -49,14 +49,14 @@ pub fn is_like(column: &Column, names: &[String]) -> bool {
 /// Refuses a table whose column of times names another unit than this one.
 pub fn check_unit(table: &Table, stated: Unit) -> Result<(), Problem> {
     let Some(time) = Columns::new(table)?.like(&NAMES.time) else { return Ok(()) };
-    let heading = if time.is_duration() { words("days") } else { words(time.name()) };
+    let (heading, said) = match time.is_duration() {
+        true => (words("days"), "durations in days".to_owned()),
+        false => (words(time.name()), format!("headed `{}`", time.name())),
+    };
     let mut units =
         heading.iter().filter(|own| own.len() > 2).filter_map(|own| own.parse::<Unit>().ok());
     if units.any(|own| own != stated) {
-        let cause = match time.is_duration() {
-            true => format!("the times of {} are durations in days", table.name()),
-            false => format!("the times of {} are headed `{}`", table.name(), time.name()),
-        };
+        let cause = format!("the times of {} are {said}", table.name());
         return Err(Problem::new("time_unit", cause, "Correct the unit, or the heading."));
     }
     Ok(())

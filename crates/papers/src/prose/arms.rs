@@ -69,28 +69,28 @@ fn mentions(text: &str, arms: &[Arm]) -> Vec<(usize, usize)> {
     found.map(|(at, arm)| (start(at, arm), arm)).collect()
 }
 
-/// The arm against which the first other is held, as in "compared with placebo".
-fn comparator(text: &str, arms: &[Arm]) -> Option<(usize, usize)> {
+/// Of the arms `named` in a text, that against which another is held: "compared with placebo".
+fn comparator(text: &str, named: &[(usize, usize)]) -> Option<(usize, usize)> {
     static AGAINST: Pattern = Pattern::new(
         r"\b(?:than|versus|vs\.?|over|relative to|compar(?:ed|ison) (?:with|to))(?: [a-z]+){0,3} $",
     );
-    mentions(text, arms).into_iter().find(|own| AGAINST.is_in(&text[..own.0]))
+    named.iter().copied().find(|own| AGAINST.is_in(&text[..own.0]))
 }
 
 /// The arm that is over the other, in words such as "for A versus B".
 pub fn numerator(text: &str, arms: &[Arm]) -> Option<usize> {
     let [over, under] = mentions(text, arms).into_iter().collect_array()?;
-    (comparator(text, arms)? == under).then_some(over.1)
+    (comparator(text, &[over, under])? == under).then_some(over.1)
 }
 
 /// The arms of two values that stand together, where the wording orders them otherwise than the
 /// names: "from" the comparator's "to" the other's, or the subject's first after "compared with".
 fn reordered(sentence: &str, [first, second]: [usize; 2], arms: &[Arm]) -> Option<Vec<usize>> {
-    let named = mentions(sentence, arms);
     if !mentions(&sentence[first..second], arms).is_empty() || sentence.contains("respectively") {
         return None;
     }
-    let comparator = comparator(sentence, arms);
+    let named = mentions(sentence, arms);
+    let comparator = comparator(sentence, &named);
     if sentence[..first].ends_with("from ") {
         let base = comparator.map(|own| own.1).or(named.first().map(|own| 1 - own.1))?;
         return Some(vec![base, 1 - base]);
